@@ -1,0 +1,33 @@
+# Each folder lists its own files, tests and benchmarks in a files.am.
+
+ACLOCAL_AMFLAGS = -I m4
+AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -I$(srcdir)/include -I$(srcdir) $(MPFR_CFLAGS) \
+    $(OPENBLAS_CFLAGS) $(LAPACKE_CFLAGS) $(SLEEF_CFLAGS) $(JANSSON_CFLAGS) $(CSV_CFLAGS) \
+    $(FLINT_CFLAGS) $(CRITERION_CFLAGS)
+AM_CFLAGS = $(QINET_CFLAGS) $(OPENMP_CFLAGS) $(WARNING_CFLAGS)
+
+partsdir = $(includedir)/qinet
+pkgconfigdir = $(libdir)/pkgconfig
+
+include_HEADERS =
+parts_HEADERS =
+pkgconfig_DATA =
+lib_LTLIBRARIES =
+noinst_LTLIBRARIES =
+bin_PROGRAMS =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+TESTS =
+CLEANFILES = $(EXTRA_PROGRAMS)
+EXTRA_DIST = bootstrap docs proofs
+
+# The programs and scripts that `make bench` runs.
+BENCHMARKS =
+
+include tests/files.am
+include src/files.am
+if WITH_FLINT
+include ref/files.am
+include cli/files.am
+include bench/files.am
+endif

@@ -1,0 +1,19 @@
+/* libqinet: networks net(x) = c + sum_j v_j act(w_j x + b_j) at fp64 machine precision.
+ *
+ * Conventions for this library and for libqinet-ref:
+ *  - Outputs come first and the error comes last. The error may be NULL, and so may options.
+ *  - After a failure the outputs are untouched, unless the function says otherwise.
+ *  - Every *_free accepts NULL.
+ *  - Nothing prints, exits or keeps global state. Any number of threads may share a const handle.
+ *  - The rounding mode is the default, to nearest.
+ */
+#ifndef QINET_H
+#define QINET_H
+
+#include <qinet/activation.h>
+#include <qinet/control.h>
+#include <qinet/network.h>
+#include <qinet/status.h>
+#include <qinet/target.h>
+
+#endif

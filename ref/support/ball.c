@@ -1,0 +1,39 @@
+#include "ref/support/ball.h"
+
+#include <math.h>
+#include <stdbool.h>
+
+/* Arb rounds a ball's ends outward to this many bits, and arf_get_d then rounds as it is told,
+ * overflow and subnormal numbers included. */
+enum {
+    END_BITS = 64
+};
+
+static double ball_end(const arb_t ball, arf_rnd_t direction) {
+    bool up = direction == ARF_RND_CEIL;
+    if (!arb_is_finite(ball))
+        return up ? INFINITY : -INFINITY;
+    arf_t end;
+    arf_init(end);
+    (up ? arb_get_ubound_arf : arb_get_lbound_arf)(end, ball, END_BITS);
+    double result = arf_get_d(end, direction);
+    arf_clear(end);
+    return result;
+}
+
+double qinet_ball_upper(const arb_t ball) {
+    return ball_end(ball, ARF_RND_CEIL);
+}
+
+double qinet_ball_lower(const arb_t ball) {
+    return ball_end(ball, ARF_RND_FLOOR);
+}
+
+double qinet_mag_upper(const mag_t magnitude) {
+    arf_t exact;
+    arf_init(exact);
+    arf_set_mag(exact, magnitude);
+    double result = arf_get_d(exact, ARF_RND_CEIL);
+    arf_clear(exact);
+    return result;
+}
