@@ -15,5 +15,6 @@
 #include <qinet/network.h>
 #include <qinet/status.h>
 #include <qinet/target.h>
+#include <qinet/train.h>
 
 #endif
