@@ -1,0 +1,44 @@
+/* An expression as a tree. Equal subexpressions are one node, so they compare equal as pointers. */
+#ifndef QINET_FUNCTION_TREE_H
+#define QINET_FUNCTION_TREE_H
+
+#include <qinet/arb.h>
+#include <qinet/function.h>
+#include <stdbool.h>
+
+typedef enum {
+    QINET_NODE_NUMBER, /* an exact rational; arithmetic on numbers is done while parsing */
+    QINET_NODE_PI,     /* e is exp(1) */
+    QINET_NODE_X,
+    QINET_NODE_NEGATE, /* of left */
+    QINET_NODE_ADD,
+    QINET_NODE_SUBTRACT,
+    QINET_NODE_MULTIPLY,
+    QINET_NODE_DIVIDE,
+    QINET_NODE_POWER, /* left ^ right */
+    QINET_NODE_CALL   /* of left; right is the order of a Bessel function, or else NULL */
+} qinet_node_kind;
+
+typedef struct qinet_builtin qinet_builtin;
+typedef struct qinet_node qinet_node;
+
+struct qinet_node {
+    qinet_node_kind kind;
+    const qinet_node *left, *right;
+    fmpq_t number;
+    const qinet_builtin *builtin;
+    bool constant; /* x does not occur in it */
+    size_t index;  /* its place among the nodes of its function: operands come first */
+};
+
+/* The root, or NULL for a callback. */
+const qinet_node *qinet_function_tree(const qinet_function *function);
+
+/* Whether the node is a call of the function of this name, such as "sin". */
+bool qinet_node_calls(const qinet_node *node, const char *name);
+
+/* Encloses a constant node of the function. */
+void qinet_node_value(arb_t value, const qinet_function *function, const qinet_node *node,
+                      slong precision);
+
+#endif
