@@ -12,7 +12,9 @@
 
 #include <qinet/activation.h>
 #include <qinet/control.h>
+#include <qinet/file.h>
 #include <qinet/network.h>
+#include <qinet/output.h>
 #include <qinet/status.h>
 #include <qinet/target.h>
 #include <qinet/train.h>
