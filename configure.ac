@@ -10,6 +10,7 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AM_PROG_AR
 LT_INIT
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
 PKG_PROG_PKG_CONFIG
 
 dnl current:revision:age, by the rules in the libtool manual.
