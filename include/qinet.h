@@ -14,6 +14,7 @@
 #include <qinet/construct.h>
 #include <qinet/control.h>
 #include <qinet/file.h>
+#include <qinet/fit.h>
 #include <qinet/network.h>
 #include <qinet/output.h>
 #include <qinet/status.h>

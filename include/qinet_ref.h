@@ -8,6 +8,7 @@
 
 #include <qinet.h>
 #include <qinet/certify.h>
+#include <qinet/fit_function.h>
 #include <qinet/function.h>
 
 #endif

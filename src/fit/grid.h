@@ -1,0 +1,42 @@
+/* The hidden layer: where the neurons stand and how sharp they are. */
+#ifndef QINET_FIT_GRID_H
+#define QINET_FIT_GRID_H
+
+#include "src/support/double_double.h"
+#include <qinet/network.h>
+
+/* The w and b that will be stored. The slopes are positive, and the centres -b/w ascend.
+ *
+ * Centres may be irregular, but full accuracy needs slopes that vary smoothly with the index. */
+typedef struct {
+    qinet_activation activation;
+    qinet_interval interval;
+    size_t width;
+    double *slopes, *biases;
+} qinet_grid;
+
+/* The lambda = slope * spacing that suits an error of this size beside the values. */
+double qinet_grid_bandwidth(qinet_activation activation, double relative_error);
+
+/* How many cells the centres should reach past each end, for the same error. */
+double qinet_grid_halo(double relative_error);
+
+/* Makes room for the neurons, which the caller then places. A failure leaves nothing to clear. */
+QINET_CHECKED qinet_status qinet_grid_init(qinet_grid *grid, qinet_activation activation,
+                                           qinet_interval interval, size_t width,
+                                           qinet_error *error);
+
+/* Accepts a grid of all zeros. */
+void qinet_grid_clear(qinet_grid *grid);
+
+/* The first neuron that is the caller's to place. It is 1 for a ramp (GELU, SiLU) of some width:
+ * qinet_grid_init makes neuron 0 a straight line on the interval, for the linear term. */
+size_t qinet_grid_first(const qinet_grid *grid);
+
+void qinet_grid_place(qinet_grid *grid, size_t neuron, qinet_dd centre, double slope);
+
+/* Places evenly spaced neurons of one slope, from `halo` cells before the interval to as many after
+ * it. A narrow grid gets a shorter halo. */
+void qinet_grid_place_uniformly(qinet_grid *grid, double halo, double bandwidth);
+
+#endif
