@@ -15,6 +15,7 @@
 #include <qinet/control.h>
 #include <qinet/file.h>
 #include <qinet/fit.h>
+#include <qinet/instruction_set.h>
 #include <qinet/network.h>
 #include <qinet/output.h>
 #include <qinet/status.h>

@@ -1,15 +1,13 @@
 #include "src/activation/activation.h"
 
+#include "src/activation/kernels.h"
 #include <stdio.h>
 #include <strings.h>
 
 static const qinet_activation_row rows[QINET_ACTIVATION_COUNT] = {
-    [QINET_TANH] = {"tanh", 1, 2, 0.22},
-    [QINET_SIGMOID] = {"sigmoid", 1, 1, 0.44},
-    [QINET_GELU] = {"gelu", 2, 1, 0.6},
-    [QINET_SILU] = {"silu", 2, 1, 0.42},
-    [QINET_GAUSSIAN] = {"gaussian", 0, 2.5066282746310007, 0.55},
-    [QINET_SECH2] = {"sech2", 0, 2, 0.22},
+#define ACTIVATION(enumerator, name, ...) [enumerator] = {#name, __VA_ARGS__},
+#include "src/activation/rows.def"
+#undef ACTIVATION
 };
 
 const qinet_activation_row *qinet_activation_lookup(qinet_activation activation) {
@@ -34,4 +32,28 @@ qinet_status qinet_activation_parse(qinet_activation *activation, const char *na
     }
     return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "unknown activation '%.40s': choose from %s",
                       name, known);
+}
+
+const qinet_activation_kernels *qinet_activation_kernels_for(qinet_activation activation,
+                                                             qinet_instruction_set set) {
+    static const qinet_activation_kernels *const kernels[] = QINET_EACH_SET(qinet_activations);
+    return &kernels[set][activation];
+}
+
+void qinet_activation_values(double *value, double *first, double *second,
+                             qinet_activation activation, const double *z, size_t count) {
+    qinet_activation_kernels_for(activation, qinet_instruction_set_best())
+        ->values(value, first, second, z, count);
+}
+
+void qinet_activation_values_dd(qinet_dd *value, qinet_activation activation, unsigned derivative,
+                                const qinet_dd *z, size_t count) {
+    qinet_activation_kernels_for(activation, qinet_instruction_set_best())
+        ->values_dd(value, derivative, false, z, count);
+}
+
+void qinet_activation_tails_dd(qinet_dd *tail, qinet_activation activation, unsigned derivative,
+                               const qinet_dd *z, size_t count) {
+    qinet_activation_kernels_for(activation, qinet_instruction_set_best())
+        ->values_dd(tail, derivative, true, z, count);
 }

@@ -1,0 +1,106 @@
+/* Each loop is written once, and instantiated for each activation by inlining its formulas. */
+#include "src/activation/kernels.h"
+
+#include "src/activation/formulas.h"
+
+typedef jet jet_formula(vector z);
+typedef vector_dd tail_formula(vector_dd z, unsigned derivative);
+
+INLINE void values(double *value, double *first, double *second, const double *z, size_t count,
+                   jet_formula *formula) {
+    if (value && !first && !second) {
+        for (size_t i = 0; i < count; i += LANES)
+            store_some(value + i, formula(load_some(z + i, count - i)).value, count - i);
+        return;
+    }
+    for (size_t i = 0; i < count; i += LANES) {
+        jet at = formula(load_some(z + i, count - i));
+        if (value)
+            store_some(value + i, at.value, count - i);
+        if (first)
+            store_some(first + i, at.first, count - i);
+        if (second)
+            store_some(second + i, at.second, count - i);
+    }
+}
+
+/* The bump is even, so derivative k of the tail has the parity of k + order. */
+INLINE vector_dd tail_anywhere(vector_dd z, unsigned derivative, const qinet_activation_row *row,
+                               tail_formula *formula) {
+    vector_dd left = {-at_most(magnitude(z.high), QINET_TAIL_UNDERFLOW),
+                      if_less(magnitude(z.high), splat(QINET_TAIL_UNDERFLOW),
+                              times_sign(-z.low, z.high), splat(0))};
+    vector_dd tail = formula(left, derivative);
+    return (derivative + row->order) % 2 ? dd_if_less(z.high, splat(0), tail, dd_scale(tail, -1))
+                                         : tail;
+}
+
+INLINE vector_dd value_anywhere(vector_dd z, unsigned derivative, const qinet_activation_row *row,
+                                tail_formula *formula) {
+    vector_dd tail = tail_anywhere(z, derivative, row, formula);
+    if (derivative >= row->order)
+        return tail;
+    /* What is left is a step, or a ramp; its tail is never larger than its asymptote, unless that
+     * is zero. */
+    vector_dd left = dd_constant(derivative ? row->left.slope : row->left.constant);
+    vector_dd right = derivative + 2 == row->order
+                          ? dd_scale(z, row->right.slope)
+                          : dd_constant(derivative ? row->right.slope : row->right.constant);
+    return dd_add_smaller(dd_if_less(z.high, splat(0), left, right), tail);
+}
+
+INLINE void values_dd(qinet_dd *value, unsigned derivative, bool tails, const qinet_dd *z,
+                      size_t count, const qinet_activation_row *row, tail_formula *formula) {
+    /* Without its asymptotes, a step or a ramp has the values of its tail. */
+    qinet_activation_row shape = *row;
+    if (tails)
+        shape.left = shape.right = (qinet_asymptote){0, 0};
+    for (size_t i = 0; i < count; i += LANES) {
+        vector_dd at = dd_constant(0);
+        UNROLLED for (size_t lane = 0; lane < LANES; lane++) {
+            const qinet_dd *source = z + (i + lane < count ? i + lane : i);
+            at.high[lane] = source->high;
+            at.low[lane] = source->low;
+        }
+        at = dd_normalize(value_anywhere(dd_normalize(at), derivative, &shape, formula));
+        for (size_t lane = 0; lane < LANES && i + lane < count; lane++)
+            value[i + lane] = (qinet_dd){at.high[lane], at.low[lane]};
+    }
+}
+
+INLINE void add_term(double *high, double *low, qinet_term term, const double *x, size_t count,
+                     const qinet_activation_row *row, tail_formula *formula) {
+    for (size_t i = 0; i < count; i += LANES) {
+        size_t left = count - i;
+        vector_dd z = dd_plus(dd_product(splat(term.slope), load_some(x + i, left)), term.bias);
+        vector_dd value = value_anywhere(z, term.derivative, row, formula);
+        vector_dd sum = dd_add((vector_dd){load_some(high + i, left), load_some(low + i, left)},
+                               dd_mul(value, dd_splat(term.factor)));
+        store_some(high + i, sum.high, left);
+        store_some(low + i, sum.low, left);
+    }
+}
+
+#define ACTIVATION(enumerator, name, ...)                                                          \
+    static const qinet_activation_row name##_row = {#name, __VA_ARGS__};                           \
+    static void name##_values(double *value, double *first, double *second, const double *z,       \
+                              size_t count) {                                                      \
+        values(value, first, second, z, count, name##_jet);                                        \
+    }                                                                                              \
+    static void name##_values_dd(qinet_dd *value, unsigned derivative, bool tails,                 \
+                                 const qinet_dd *z, size_t count) {                                \
+        values_dd(value, derivative, tails, z, count, &name##_row, name##_tail);                   \
+    }                                                                                              \
+    static void name##_add_term(double *high, double *low, const qinet_term *term,                 \
+                                const double *x, size_t count) {                                   \
+        add_term(high, low, *term, x, count, &name##_row, name##_tail);                            \
+    }
+#include "src/activation/rows.def"
+#undef ACTIVATION
+
+const qinet_activation_kernels QINET_KERNEL(qinet_activations)[QINET_ACTIVATION_COUNT] = {
+#define ACTIVATION(enumerator, name, ...)                                                          \
+    [enumerator] = {name##_values, name##_values_dd, name##_add_term},
+#include "src/activation/rows.def"
+#undef ACTIVATION
+};

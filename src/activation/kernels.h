@@ -1,0 +1,36 @@
+/* The loops over an activation that are compiled for each instruction set. */
+#ifndef QINET_ACTIVATION_KERNELS_H
+#define QINET_ACTIVATION_KERNELS_H
+
+#include "src/activation/activation.h"
+#include "src/simd/dispatch.h"
+
+/* Every tail is zero in double where |z| is larger. */
+#define QINET_TAIL_UNDERFLOW 1024.0
+
+/* One term of a network's derivative: factor * (that derivative of act)(slope x + bias). */
+typedef struct {
+    double slope, bias;
+    qinet_dd factor;
+    unsigned derivative;
+} qinet_term;
+
+typedef struct {
+    /* qinet_activation_values. */
+    void (*values)(double *value, double *first, double *second, const double *z, size_t count);
+    /* qinet_activation_values_dd, or with `tails` qinet_activation_tails_dd. */
+    void (*values_dd)(qinet_dd *value, unsigned derivative, bool tails, const qinet_dd *z,
+                      size_t count);
+    /* Adds the term at x[i] to high[i] + low[i]. */
+    void (*add_term)(double *high, double *low, const qinet_term *term, const double *x,
+                     size_t count);
+} qinet_activation_kernels;
+
+extern const qinet_activation_kernels qinet_activations_portable[], qinet_activations_avx2[],
+    qinet_activations_avx512[];
+
+/* The set is at most qinet_instruction_set_best(). */
+const qinet_activation_kernels *qinet_activation_kernels_for(qinet_activation activation,
+                                                             qinet_instruction_set set);
+
+#endif
