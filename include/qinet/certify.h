@@ -25,12 +25,16 @@ typedef struct {
     double lower, upper;  /* lower <= max |f - net| <= upper on the interval, in exact arithmetic */
     double at;            /* |f(at) - net(at)| >= lower */
     double eval_error;    /* |qinet's evaluator - f| at any double of the interval */
-    double forward_error; /* the same for any plain fp64 forward pass */
+    double forward_error; /* the same for any plain fp64 forward pass; not for derivatives */
 } qinet_certificate;
 
 typedef struct {
     unsigned derivative; /* up to QINET_MAX_DERIVATIVE; default 0 */
     double bound;        /* to prove or refute; default INFINITY, for none */
+    /* The absolute error of the activation in a forward pass, times max(1, |z|) for GELU and SiLU.
+     * The default, 0, stands for an accuracy that PyTorch, NumPy and libm meet. */
+    double activation_error;
+    bool error_only; /* leaves eval_error and forward_error infinite, which is quicker */
     qinet_control control;
 } qinet_certify_options;
 

@@ -1,0 +1,53 @@
+/* The activations in ball arithmetic: their Taylor series, and the facts that bound what a
+ * truncated series or an asymptote leaves out. proofs/certificates.md, section 1, derives them. */
+#ifndef QINET_NETWORK_ACTIVATION_H
+#define QINET_NETWORK_ACTIVATION_H
+
+#include <qinet/activation.h>
+#include <qinet/arb.h>
+#include <stdbool.h>
+
+/* act(z) = a constant + gain tanh^(order)(stretch z), with gain and stretch powers of two. */
+typedef struct {
+    double gain, stretch; /* both 0 for an activation that has no such form */
+    unsigned order;
+} qinet_tanh_form;
+
+typedef struct {
+    void (*series)(arb_ptr series, const arb_t z, slong length, slong precision);
+    qinet_tanh_form tanh;
+
+    /* Lemma 1: |act^(k)(z) / k!| <= (size + growth R) / R^k for k >= 2, at a real z. R is `radius`,
+     * or, if that is the height of the nearest pole, the distance to the pole. */
+    double radius, size, growth;
+    bool has_poles;
+    unsigned base_order; /* the lemma is about the antiderivative of this order */
+
+    /* Lemma 2: act tends to `left` at -infinity, and to `right` + z at +infinity if it is a ramp,
+     * or else to `right`. It is within 2^-bits of them, and so are its first four derivatives, once
+     * |z|, or z^2 if it has no poles, is at least rate (bits + delay). */
+    int left, right;
+    bool is_ramp;
+    double rate, delay;
+} qinet_activation_facts;
+
+const qinet_activation_facts *qinet_activation_facts_of(qinet_activation activation);
+
+/* series[k] encloses act^(k)(z) / k! on the ball z, for k < length. */
+void qinet_activation_series(arb_ptr series, qinet_activation activation, const arb_t z,
+                             slong length, slong precision);
+
+/* The R of Lemma 1 at a z with |z| >= distance, rounded down. */
+double qinet_activation_radius(const qinet_activation_facts *facts, double distance);
+
+/* The |z| from which Lemma 2 holds, rounded up. */
+double qinet_activation_reach(const qinet_activation_facts *facts, slong bits);
+
+/* Chooses how many terms of the series of act^(derivative)(z + extent s) leave out about
+ * `tolerance` on |s| <= 1, and bounds what they do leave out (Lemma 3). `radius` is R, and
+ * extent < R. `size` bounds the whole series, its first two terms aside. */
+slong qinet_activation_truncate(mag_t remainder, mag_t size, const qinet_activation_facts *facts,
+                                unsigned derivative, double radius, const mag_t extent,
+                                const mag_t tolerance);
+
+#endif
