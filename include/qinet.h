@@ -19,6 +19,7 @@
 #include <qinet/network.h>
 #include <qinet/output.h>
 #include <qinet/status.h>
+#include <qinet/table.h>
 #include <qinet/target.h>
 #include <qinet/train.h>
 
