@@ -13,6 +13,7 @@
 #include <qinet/activation.h>
 #include <qinet/construct.h>
 #include <qinet/control.h>
+#include <qinet/evaluator.h>
 #include <qinet/file.h>
 #include <qinet/fit.h>
 #include <qinet/instruction_set.h>

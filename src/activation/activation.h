@@ -54,4 +54,10 @@ QINET_CHECKED qinet_status qinet_network_values_dd(qinet_dd *y, const qinet_para
                                                    size_t count, const qinet_control *control,
                                                    qinet_error *error);
 
+/* The same at the points x[i] + x_low[i], which are normalized double-doubles in ascending order.
+ * x_low may be NULL. */
+QINET_CHECKED qinet_status qinet_network_values_sorted_dd(
+    qinet_dd *y, const qinet_parameters *network, unsigned derivative, const double *x,
+    const double *x_low, size_t count, const qinet_control *control, qinet_error *error);
+
 #endif

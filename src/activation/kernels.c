@@ -6,6 +6,29 @@
 typedef jet jet_formula(vector z);
 typedef vector_dd tail_formula(vector_dd z, unsigned derivative);
 
+/* The lanes are neurons, so that a single point is as cheap as any of a batch. */
+INLINE void forward(double *y, const qinet_parameters *network, const double *x, size_t count,
+                    jet_formula *formula) {
+    const double *w = network->slopes, *b = network->biases, *v = network->weights;
+    size_t rest = network->width % LANES, whole = network->width - rest;
+    for (size_t i = 0; i < count; i++) {
+        vector point = splat(x[i]), sums = splat(0);
+        for (size_t j = 0; j < whole; j += LANES) {
+            vector z = multiply_add(load(w + j), point, load(b + j));
+            sums = multiply_add(load(v + j), formula(z).value, sums);
+        }
+        if (rest) {
+            vector z = multiply_add(load_some(w + whole, rest), point, load_some(b + whole, rest));
+            sums = multiply_add(load_some(v + whole, rest), formula(z).value, sums);
+        }
+        double sum = network->constant;
+        UNROLLED for (int lane = 0; lane < LANES; lane++) {
+            sum += sums[lane];
+        }
+        y[i] = sum;
+    }
+}
+
 INLINE void values(double *value, double *first, double *second, const double *z, size_t count,
                    jet_formula *formula) {
     if (value && !first && !second) {
@@ -68,11 +91,14 @@ INLINE void values_dd(qinet_dd *value, unsigned derivative, bool tails, const qi
     }
 }
 
-INLINE void add_term(double *high, double *low, qinet_term term, const double *x, size_t count,
-                     const qinet_activation_row *row, tail_formula *formula) {
+INLINE void add_term(double *high, double *low, qinet_term term, const double *x,
+                     const double *x_low, size_t count, const qinet_activation_row *row,
+                     tail_formula *formula) {
     for (size_t i = 0; i < count; i += LANES) {
         size_t left = count - i;
         vector_dd z = dd_plus(dd_product(splat(term.slope), load_some(x + i, left)), term.bias);
+        if (x_low)
+            z = dd_normalize(dd_add(z, dd_product(splat(term.slope), load_some(x_low + i, left))));
         vector_dd value = value_anywhere(z, term.derivative, row, formula);
         vector_dd sum = dd_add((vector_dd){load_some(high + i, left), load_some(low + i, left)},
                                dd_mul(value, dd_splat(term.factor)));
@@ -83,6 +109,10 @@ INLINE void add_term(double *high, double *low, qinet_term term, const double *x
 
 #define ACTIVATION(enumerator, name, ...)                                                          \
     static const qinet_activation_row name##_row = {#name, __VA_ARGS__};                           \
+    static void name##_forward(double *y, const qinet_parameters *network, const double *x,        \
+                               size_t count) {                                                     \
+        forward(y, network, x, count, name##_jet);                                                 \
+    }                                                                                              \
     static void name##_values(double *value, double *first, double *second, const double *z,       \
                               size_t count) {                                                      \
         values(value, first, second, z, count, name##_jet);                                        \
@@ -92,15 +122,15 @@ INLINE void add_term(double *high, double *low, qinet_term term, const double *x
         values_dd(value, derivative, tails, z, count, &name##_row, name##_tail);                   \
     }                                                                                              \
     static void name##_add_term(double *high, double *low, const qinet_term *term,                 \
-                                const double *x, size_t count) {                                   \
-        add_term(high, low, *term, x, count, &name##_row, name##_tail);                            \
+                                const double *x, const double *x_low, size_t count) {              \
+        add_term(high, low, *term, x, x_low, count, &name##_row, name##_tail);                     \
     }
 #include "src/activation/rows.def"
 #undef ACTIVATION
 
 const qinet_activation_kernels QINET_KERNEL(qinet_activations)[QINET_ACTIVATION_COUNT] = {
 #define ACTIVATION(enumerator, name, ...)                                                          \
-    [enumerator] = {name##_values, name##_values_dd, name##_add_term},
+    [enumerator] = {name##_forward, name##_values, name##_values_dd, name##_add_term},
 #include "src/activation/rows.def"
 #undef ACTIVATION
 };

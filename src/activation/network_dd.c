@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     const qinet_parameters *network;
     unsigned derivative;
-    const double *x; /* ascending */
+    const double *x, *x_low; /* ascending */
     size_t count;
     double *high, *low;
     /* from[i] is to be added at the points from i on, and before[i] at those before i. */
@@ -39,13 +39,14 @@ typedef struct {
     run *runs; /* of the neurons of one round */
 } summation;
 
-static qinet_term term_of(const summation *s, size_t neuron) {
-    const qinet_parameters *p = s->network;
-    qinet_term term = {
-        p->slopes[neuron], p->biases[neuron], {p->weights[neuron], 0}, s->derivative};
-    for (unsigned k = 0; k < s->derivative; k++)
-        term.factor = qinet_dd_mul(term.factor, (qinet_dd){term.slope, 0});
-    return term;
+static qinet_dd point_at(const summation *s, size_t i) {
+    return (qinet_dd){s->x[i], s->x_low ? s->x_low[i] : 0};
+}
+
+/* slope x + bias, with no rounding before the two have cancelled. */
+static double argument(double slope, double bias, qinet_dd x) {
+    double z = fma(slope, x.high, bias);
+    return x.low == 0 ? z : fma(slope, x.low, z);
 }
 
 /* The first point at which slope x + bias >= level, for slope >= 0. */
@@ -53,7 +54,7 @@ static size_t first_reaching(const summation *s, double slope, double bias, doub
     size_t begin = 0, end = s->count;
     while (begin < end) {
         size_t middle = begin + (end - begin) / 2;
-        if (fma(slope, s->x[middle], bias) >= level)
+        if (argument(slope, bias, point_at(s, middle)) >= level)
             end = middle;
         else
             begin = middle + 1;
@@ -90,7 +91,7 @@ static size_t plan_round(summation *s, run *span, size_t *work, size_t first) {
     size_t n = 0;
     *span = (run){s->count, 0};
     for (*work = 0; n < ROUND_NEURONS && *work < ROUND_WORK && first + n < s->network->width; n++) {
-        qinet_term term = term_of(s, first + n);
+        qinet_term term = qinet_term_of(s->network, first + n, s->derivative);
         run r = s->runs[n] = run_of(s, &term, row->reach);
         add_asymptote(&s->before[r.begin], &term, term.slope < 0 ? row->right : row->left);
         add_asymptote(&s->from[r.end], &term, term.slope < 0 ? row->left : row->right);
@@ -108,8 +109,9 @@ static void add_round(const summation *s, size_t first, size_t neurons, run slic
         size_t begin = s->runs[n].begin > slice.begin ? s->runs[n].begin : slice.begin;
         size_t end = s->runs[n].end < slice.end ? s->runs[n].end : slice.end;
         if (begin < end) {
-            qinet_term term = term_of(s, first + n);
-            kernels->add_term(s->high + begin, s->low + begin, &term, s->x + begin, end - begin);
+            qinet_term term = qinet_term_of(s->network, first + n, s->derivative);
+            kernels->add_term(s->high + begin, s->low + begin, &term, s->x + begin,
+                              s->x_low ? s->x_low + begin : NULL, end - begin);
         }
     }
 }
@@ -136,23 +138,46 @@ static qinet_status add_neurons(summation *s, const qinet_control *control, qine
 }
 
 /* Adds `step` to the running line, and returns the line's value at x. */
-static qinet_dd advance(line *running, line step, double x) {
+static qinet_dd advance(line *running, line step, qinet_dd x) {
     running->constant = qinet_dd_add(running->constant, step.constant);
     running->slope = qinet_dd_add(running->slope, step.slope);
-    return qinet_dd_add(running->constant, qinet_dd_mul(running->slope, (qinet_dd){x, 0}));
+    return qinet_dd_add(running->constant, qinet_dd_mul(running->slope, x));
 }
 
-static void add_asymptotes(qinet_dd *y, const summation *s, const numbered_point *order) {
+static void add_asymptotes(qinet_dd *y, const summation *s) {
     line running = {{0, 0}, {0, 0}};
     for (size_t i = s->count; i-- > 0;)
-        y[order ? order[i].index : i] = advance(&running, s->before[i + 1], s->x[i]);
+        y[i] = advance(&running, s->before[i + 1], point_at(s, i));
     running = (line){{0, 0}, {0, 0}};
     qinet_dd constant = {s->derivative ? 0 : s->network->constant, 0};
     for (size_t i = 0; i < s->count; i++) {
-        qinet_dd *sum = &y[order ? order[i].index : i];
-        *sum = qinet_dd_add(*sum, advance(&running, s->from[i], s->x[i]));
+        qinet_dd *sum = &y[i];
+        *sum = qinet_dd_add(*sum, advance(&running, s->from[i], point_at(s, i)));
         *sum = qinet_dd_add(qinet_dd_add(*sum, (qinet_dd){s->high[i], s->low[i]}), constant);
     }
+}
+
+qinet_status qinet_network_values_sorted_dd(qinet_dd *y, const qinet_parameters *network,
+                                            unsigned derivative, const double *x,
+                                            const double *x_low, size_t count,
+                                            const qinet_control *control, qinet_error *error) {
+    double *sums = calloc(count + 1, 2 * sizeof *sums);
+    line *lines = calloc(count + 1, 2 * sizeof *lines);
+    run *runs = malloc(ROUND_NEURONS * sizeof *runs);
+    qinet_status status;
+    if (sums && lines && runs) {
+        summation s = {network, derivative,        x,   x_low, count, sums, sums + count,
+                       lines,   lines + count + 1, runs};
+        status = add_neurons(&s, control, error);
+        if (status == QINET_OK)
+            add_asymptotes(y, &s);
+    } else {
+        status = QINET_OUT_OF_MEMORY(error);
+    }
+    free(runs);
+    free(lines);
+    free(sums);
+    return status;
 }
 
 static int compare_points(const void *a, const void *b) {
@@ -167,40 +192,32 @@ static bool is_ascending(const double *x, size_t count) {
     return true;
 }
 
-static void sort_points(double *sorted, numbered_point *order, const double *x, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        order[i] = (numbered_point){x[i], i};
-    qsort(order, count, sizeof *order, compare_points);
-    for (size_t i = 0; i < count; i++)
-        sorted[i] = order[i].x;
-}
-
 qinet_status qinet_network_values_dd(qinet_dd *y, const qinet_parameters *network,
                                      unsigned derivative, const double *x, size_t count,
                                      const qinet_control *control, qinet_error *error) {
-    bool ascending = is_ascending(x, count);
-    double *numbers = calloc(count + 1, (ascending ? 2 : 3) * sizeof *numbers);
-    line *lines = calloc(count + 1, 2 * sizeof *lines);
-    run *runs = malloc(ROUND_NEURONS * sizeof *runs);
-    numbered_point *order = ascending ? NULL : calloc(count, sizeof *order);
+    if (is_ascending(x, count))
+        return qinet_network_values_sorted_dd(y, network, derivative, x, NULL, count, control,
+                                              error);
 
+    numbered_point *order = calloc(count, sizeof *order);
+    double *sorted = calloc(count, sizeof *sorted);
+    qinet_dd *values = calloc(count, sizeof *values);
     qinet_status status;
-    if (numbers && lines && runs && (ascending || order)) {
-        if (order) {
-            sort_points(numbers + 2 * count, order, x, count);
-            x = numbers + 2 * count;
-        }
-        summation s = {network, derivative,        x,   count, numbers, numbers + count,
-                       lines,   lines + count + 1, runs};
-        status = add_neurons(&s, control, error);
-        if (status == QINET_OK)
-            add_asymptotes(y, &s, order);
+    if (order && sorted && values) {
+        for (size_t i = 0; i < count; i++)
+            order[i] = (numbered_point){x[i], i};
+        qsort(order, count, sizeof *order, compare_points);
+        for (size_t i = 0; i < count; i++)
+            sorted[i] = order[i].x;
+        status = qinet_network_values_sorted_dd(values, network, derivative, sorted, NULL, count,
+                                                control, error);
+        for (size_t i = 0; status == QINET_OK && i < count; i++)
+            y[order[i].index] = values[i];
     } else {
         status = QINET_OUT_OF_MEMORY(error);
     }
+    free(values);
+    free(sorted);
     free(order);
-    free(runs);
-    free(lines);
-    free(numbers);
     return status;
 }

@@ -148,6 +148,17 @@ Test(activation, a_far_tail_with_a_huge_weight_counts) {
     cr_assert_leq(fabs(exact_network_error(&network, 0, x, y.high, y.low)), 1e-28);
 }
 
+Test(activation, points_between_two_doubles_resolve_a_step) {
+    /* tanh(2^100 (x - 1)) at z = -128, -1, 0.5 and 128. */
+    double w = 0x1p100, b = -w, v = 1, x[] = {1, 1, 1, 1};
+    double x_low[] = {-0x1p-93, -0x1p-100, 0x1p-101, 0x1p-93};
+    qinet_parameters network = {QINET_TANH, {0, 2}, 1, &w, &b, &v, 0, NULL};
+    qinet_dd y[4];
+    ASSERT_OK(qinet_network_values_sorted_dd(y, &network, 0, x, x_low, 4, NULL, &error));
+    for (size_t i = 0; i < 4; i++)
+        cr_assert_float_eq(y[i].high, tanh(w * x_low[i]), 3e-16);
+}
+
 Test(activation, a_wide_network_does_not_depend_on_the_threads) {
     enum {
         WIDTH = 10000
