@@ -11,6 +11,9 @@ QINET_BEGIN_DECLS
 /* The widest network that a fit tries unless it is given a width. */
 #define QINET_FIT_DEFAULT_MAX_WIDTH ((size_t)100000)
 
+/* The most memory that one least-squares problem may take, in bytes. */
+#define QINET_FIT_MAX_MEMORY (1ULL << 31)
+
 typedef enum {
     QINET_GRID_AUTO,    /* "auto": whichever of the next two gives the narrower network */
     QINET_GRID_UNIFORM, /* "uniform": evenly spaced centres, and one slope */

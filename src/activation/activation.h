@@ -23,6 +23,8 @@ typedef struct {
     qinet_asymptote left, right;
     /* Where |z| >= reach, the tail is below 1e-31 and its first four derivatives below 1e-27. */
     double reach;
+    /* The tail, and the kernel's Fourier transform, fall like exp(-c |z|^decay). */
+    unsigned decay;
 } qinet_activation_row;
 
 const qinet_activation_row *qinet_activation_lookup(qinet_activation activation);

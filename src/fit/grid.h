@@ -15,11 +15,20 @@ typedef struct {
     double *slopes, *biases;
 } qinet_grid;
 
+/* slope x + bias, to full precision however much its terms cancel. */
+static inline qinet_dd qinet_argument(double slope, double bias, qinet_dd x) {
+    qinet_dd z = qinet_dd_add(qinet_dd_product(slope, x.high), (qinet_dd){bias, 0});
+    return x.low == 0 ? z : qinet_dd_add(z, qinet_dd_product(slope, x.low));
+}
+
+/* The |z| beyond which the activation is within `tail` of its asymptotes. */
+double qinet_grid_reach(qinet_activation activation, double tail);
+
 /* The lambda = slope * spacing that suits an error of this size beside the values. */
 double qinet_grid_bandwidth(qinet_activation activation, double relative_error);
 
 /* How many cells the centres should reach past each end, for the same error. */
-double qinet_grid_halo(double relative_error);
+double qinet_grid_halo(qinet_activation activation, double relative_error);
 
 /* Makes room for the neurons, which the caller then places. A failure leaves nothing to clear. */
 QINET_CHECKED qinet_status qinet_grid_init(qinet_grid *grid, qinet_activation activation,
@@ -30,7 +39,7 @@ QINET_CHECKED qinet_status qinet_grid_init(qinet_grid *grid, qinet_activation ac
 void qinet_grid_clear(qinet_grid *grid);
 
 /* The first neuron that is the caller's to place. It is 1 for a ramp (GELU, SiLU) of some width:
- * qinet_grid_init makes neuron 0 a straight line on the interval, for the linear term. */
+ * placing it also makes neuron 0 a straight line on the interval, for the linear term. */
 size_t qinet_grid_first(const qinet_grid *grid);
 
 void qinet_grid_place(qinet_grid *grid, size_t neuron, qinet_dd centre, double slope);

@@ -42,4 +42,10 @@ static inline qinet_dd qinet_dd_mul(qinet_dd a, qinet_dd b) {
     return qinet_dd_ordered_sum(product.high, product.low + (a.high * b.low + a.low * b.high));
 }
 
+static inline qinet_dd qinet_dd_div(qinet_dd a, qinet_dd b) {
+    double quotient = a.high / b.high;
+    qinet_dd rest = qinet_dd_add(a, qinet_dd_mul(b, (qinet_dd){-quotient, 0}));
+    return qinet_dd_ordered_sum(quotient, rest.high / b.high);
+}
+
 #endif

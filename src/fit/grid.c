@@ -1,0 +1,97 @@
+#include "src/fit/grid.h"
+
+#include "src/activation/activation.h"
+#include <stdlib.h>
+
+/* The relative error for which the table of activations gives bandwidths, and the tail at which it
+ * gives reaches. */
+#define FULL_ACCURACY 1e-15
+#define TAIL_AT_REACH 1e-31
+/* Aliasing is that of a constant times the growth of f off the real axis, which may be e^10. */
+#define LOG_GROWTH 10.0
+/* In cells. With a cell less the error at the ends is far larger, and more gain nothing. */
+#define FULL_HALO 7.25
+#define FULL_HALO_OF_BUMPS 9.0
+/* A centre is placed to this much of a unit of z, if one of so many neighbouring slopes allows. */
+#define CENTRE_ACCURACY 0x1p-20
+#define SLOPES_TRIED 1024
+/* The linear neuron has its centre this share of the interval before all others. */
+#define LINEAR_MARGIN 0.0625
+
+static double digits_of(double relative_error) {
+    return -log(fmin(fmax(relative_error, FULL_ACCURACY / 10), 0.5));
+}
+
+double qinet_grid_reach(qinet_activation activation, double tail) {
+    const qinet_activation_row *row = qinet_activation_lookup(activation);
+    /* One more unit makes up for the factor z in the tails of the ramps. */
+    return 1 +
+           row->reach * pow(log(fmax(tail, TAIL_AT_REACH)) / log(TAIL_AT_REACH), 1.0 / row->decay);
+}
+
+double qinet_grid_bandwidth(qinet_activation activation, double relative_error) {
+    const qinet_activation_row *row = qinet_activation_lookup(activation);
+    double ease =
+        (digits_of(FULL_ACCURACY) + LOG_GROWTH) / (digits_of(relative_error) + LOG_GROWTH);
+    return row->bandwidth * pow(ease, 1.0 / row->decay);
+}
+
+double qinet_grid_halo(qinet_activation activation, double relative_error) {
+    double halo = qinet_activation_lookup(activation)->order == 0 ? FULL_HALO_OF_BUMPS : FULL_HALO;
+    return halo * digits_of(relative_error) / digits_of(FULL_ACCURACY);
+}
+
+qinet_status qinet_grid_init(qinet_grid *grid, qinet_activation activation, qinet_interval interval,
+                             size_t width, qinet_error *error) {
+    double *numbers = calloc(width, 2 * sizeof *numbers);
+    if (!numbers)
+        return QINET_OUT_OF_MEMORY(error);
+    *grid = (qinet_grid){activation, interval, width, numbers, numbers + width};
+    return QINET_OK;
+}
+
+void qinet_grid_clear(qinet_grid *grid) {
+    free(grid->slopes);
+    grid->slopes = grid->biases = NULL;
+}
+
+size_t qinet_grid_first(const qinet_grid *grid) {
+    return qinet_activation_lookup(grid->activation)->order == 2 && grid->width > 2;
+}
+
+/* A large bias is too coarse to put a sharp neuron in its place. But the centre is a ratio of two
+ * doubles, and a slope a few ulps away usually has a bias that fits. */
+static void round_neuron(qinet_grid *grid, size_t neuron, qinet_dd centre, double slope) {
+    double least = INFINITY;
+    for (int tried = 0; tried < SLOPES_TRIED && !(least <= CENTRE_ACCURACY); tried++) {
+        double bias = -qinet_argument(slope, 0, centre).high;
+        double miss = fabs(qinet_argument(slope, bias, centre).high);
+        if (tried == 0 || miss < least) {
+            least = miss;
+            grid->slopes[neuron] = slope;
+            grid->biases[neuron] = bias;
+        }
+        slope = nextafter(slope, INFINITY);
+    }
+}
+
+void qinet_grid_place(qinet_grid *grid, size_t neuron, qinet_dd centre, double slope) {
+    round_neuron(grid, neuron, centre, slope);
+    if (neuron == 1 && qinet_grid_first(grid) == 1) {
+        double margin = LINEAR_MARGIN * (grid->interval.upper - grid->interval.lower);
+        round_neuron(grid, 0, qinet_dd_sum(fmin(centre.high, grid->interval.lower), -margin),
+                     qinet_activation_lookup(grid->activation)->reach / margin);
+    }
+}
+
+void qinet_grid_place_uniformly(qinet_grid *grid, double halo, double bandwidth) {
+    size_t first = qinet_grid_first(grid);
+    double gaps = (double)(grid->width - first - 1);
+    double cells = fmax(gaps - 2 * halo, fmax(gaps / 4, 0.5));
+    double spacing = (grid->interval.upper - grid->interval.lower) / cells;
+    for (size_t j = first; j < grid->width; j++) {
+        qinet_dd offset = qinet_dd_product((double)(j - first) - (gaps - cells) / 2, spacing);
+        qinet_grid_place(grid, j, qinet_dd_add((qinet_dd){grid->interval.lower, 0}, offset),
+                         bandwidth / spacing);
+    }
+}
