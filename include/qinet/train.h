@@ -12,6 +12,9 @@ QINET_BEGIN_DECLS
 /* The most memory that one trainer may need, in bytes. A larger job is refused before it starts. */
 #define QINET_TRAIN_MAX_MEMORY ((uint64_t)1 << 32)
 
+/* The most points at which qinet_train samples a target. */
+#define QINET_TRAIN_MAX_SAMPLES ((size_t)1 << 22)
+
 /* The number of points on which qinet_relative_l2 compares a network with its target. */
 #define QINET_TEST_POINTS 4096
 
