@@ -28,11 +28,14 @@ typedef struct {
 QINET_API QINET_CHECKED qinet_status qinet_scheme_check(const qinet_scheme *scheme,
                                                         qinet_error *error);
 
-/* The order r of the derivative that is sampled. This and the next two take a valid scheme. */
+/* The order r of the derivative that is sampled. This and the next three take a valid scheme. */
 QINET_API unsigned qinet_scheme_order(const qinet_scheme *scheme);
 
 /* N + 2 R + 2 K_c + 1: the samples lie at m = -R - K_c .. N + R + K_c. */
 QINET_API size_t qinet_scheme_sample_count(const qinet_scheme *scheme);
+
+/* From the first sample to the last. */
+QINET_API qinet_interval qinet_scheme_span(const qinet_scheme *scheme);
 
 /* The double nearest the middle of the interval, where the network is made to meet the target. */
 QINET_API double qinet_scheme_anchor(const qinet_scheme *scheme);
@@ -86,6 +89,13 @@ typedef struct {
     qinet_target of[4];
 } qinet_derivatives;
 
+/* The search for the cells ends here. */
+#define QINET_MAX_CHOSEN_CELLS ((size_t)1 << 16)
+
+/* Nor does it go on once the samples reach out by less than this part of the interval's length,
+ * and the target is still undefined there. */
+#define QINET_LEAST_CLEARANCE 0.02
+
 /* For a halo or a stencil that is to be chosen. */
 #define QINET_AUTOMATIC ((size_t)-1)
 
@@ -94,12 +104,17 @@ typedef struct {
     size_t cells;                /* default 0, to be chosen */
     double bandwidth;            /* default 0, to be chosen */
     size_t halo, stencil;        /* default QINET_AUTOMATIC */
-    double tolerance;            /* absolute; default 0, for 1e-15 max(max |f|, variation / 8) */
+    double tolerance;            /* absolute; default 0, for qinet_default_tolerance */
     size_t min_cells;            /* where a search for the cells starts; default 0, for a guess */
     qinet_control control;
 } qinet_construct_options;
 
 QINET_API void qinet_construct_defaults(qinet_construct_options *options);
+
+/* Says which of the given parameters is out of range, and why. qinet_construct does so too. */
+QINET_API QINET_CHECKED qinet_status qinet_construct_check(const qinet_construct_options *options,
+                                                           qinet_interval interval,
+                                                           qinet_error *error);
 
 typedef struct {
     /* What was built. If the cells were chosen, its interval may reach past the network's by less

@@ -21,6 +21,10 @@ QINET_API QINET_CHECKED qinet_status qinet_target_sample(double *y, double *low,
                                                          qinet_target target, const double *x,
                                                          size_t count, qinet_error *error);
 
+/* The error that is asked for by default, of a target with this max |f| and total variation.
+ * Rounding the weights costs in proportion to the variation. */
+QINET_API double qinet_default_tolerance(double size, double variation);
+
 /* Pairs (x[i], y[i]) in any order. A view: it owns nothing. */
 typedef struct {
     const double *x, *y;

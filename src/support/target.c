@@ -1,5 +1,6 @@
 #include <qinet/target.h>
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -17,4 +18,8 @@ qinet_status qinet_target_sample(double *y, double *low, qinet_target target, co
             return QINET_FAIL(error, QINET_ERROR_DOMAIN, "the target is %s at x = %.17g",
                               isnan(y[i]) ? "undefined" : "infinite", x[i]);
     return QINET_OK;
+}
+
+double qinet_default_tolerance(double size, double variation) {
+    return 1e-15 * fmax(size, fmin(variation, DBL_MAX) / 8);
 }
