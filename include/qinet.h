@@ -11,6 +11,7 @@
 #define QINET_H
 
 #include <qinet/activation.h>
+#include <qinet/basis.h>
 #include <qinet/construct.h>
 #include <qinet/control.h>
 #include <qinet/evaluator.h>

@@ -65,7 +65,8 @@ void qinet_choose_grid(qinet_scheme *scheme, qinet_interval interval, double cel
     /* A quotient may have been rounded to the whole number next to it. */
     first -= first * h > interval.lower;
     last += last * h < interval.upper;
-    scheme->interval = (qinet_interval){fmin(first * h, interval.lower), fmax(last * h, interval.upper)};
+    scheme->interval =
+        (qinet_interval){fmin(first * h, interval.lower), fmax(last * h, interval.upper)};
     scheme->cells = (size_t)ceil((scheme->interval.upper - scheme->interval.lower) / h);
 }
 

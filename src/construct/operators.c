@@ -47,18 +47,11 @@ static double sum_at(const kernel_sum *sum, const qinet_scheme *scheme, qinet_dd
     return ldexp(total.high, sum->exponent);
 }
 
-static qinet_status check_points(const double *x, size_t count, qinet_error *error) {
-    for (size_t i = 0; i < count; i++)
-        if (!isfinite(x[i]))
-            return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "point %zu is not finite: %g", i, x[i]);
-    return QINET_OK;
-}
-
 qinet_status qinet_scheme_cardinal(double *y, const qinet_scheme *scheme, const double *t,
                                    size_t count, qinet_error *error) {
     qinet_stencil *stencil;
     QINET_TRY(qinet_scheme_check(scheme, error));
-    QINET_TRY(check_points(t, count, error));
+    QINET_TRY(qinet_check_finite("point", t, count, error));
     QINET_TRY(qinet_stencil_new(&stencil, scheme, error));
     size_t half = scheme->stencil;
     qinet_dd *taps = malloc((2 * half + 1) * sizeof *taps);
@@ -99,7 +92,7 @@ qinet_status qinet_scheme_interpolate(double *y, const qinet_scheme *scheme, qin
                                       qinet_extended samples, const double *x, size_t count,
                                       qinet_error *error) {
     QINET_TRY(qinet_scheme_check(scheme, error));
-    QINET_TRY(check_points(x, count, error));
+    QINET_TRY(qinet_check_finite("point", x, count, error));
     if (cut != QINET_CUT_SAMPLES && cut != QINET_CUT_KERNELS)
         return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "there is no cut number %d", (int)cut);
     size_t margin = cut == QINET_CUT_SAMPLES ? scheme->stencil : 0;

@@ -29,8 +29,8 @@ qinet_status qinet_construct_values(qinet_dd *y, qinet_target target, const doub
     return QINET_OK;
 }
 
-/* A target takes doubles only. It is sampled at the double nearest each node, and a step of Taylor's
- * formula goes the rest of the way. */
+/* A target takes doubles only. It is sampled at the double nearest each node, and a step of
+ * Taylor's formula goes the rest of the way. */
 static qinet_status sample_nodes(qinet_dd *samples, const qinet_scheme *scheme, size_t first,
                                  size_t count, const qinet_target g[2], qinet_error *error) {
     double x[BATCH], step[BATCH];
@@ -55,8 +55,10 @@ static void blame_halo(const qinet_scheme *scheme, qinet_error *error) {
     static const char *const sampled[] = {"f", "f'", "f''"};
     qinet_interval span = qinet_scheme_span(scheme);
     if (error)
-        qinet_error_set(error, "with its halo and stencil the construction samples %s on [%g, %g], "
-                        "but %s", sampled[qinet_scheme_order(scheme)], span.lower, span.upper,
+        qinet_error_set(error,
+                        "with its halo and stencil the construction samples %s on [%g, %g], "
+                        "but %s",
+                        sampled[qinet_scheme_order(scheme)], span.lower, span.upper,
                         error->message);
 }
 

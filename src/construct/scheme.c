@@ -112,6 +112,15 @@ qinet_status qinet_scheme_nodes(double *x, double *low, const qinet_scheme *sche
     return QINET_OK;
 }
 
+qinet_status qinet_check_finite(const char *name, const double *values, size_t count,
+                                qinet_error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(values[i]))
+            return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "%s %zu is not finite: %g", name, i,
+                              values[i]);
+    return QINET_OK;
+}
+
 qinet_status qinet_extended_read(qinet_dd *copy, qinet_extended numbers, size_t count,
                                  const char *name, qinet_error *error) {
     size_t given = numbers.high ? numbers.count : 0;
@@ -133,6 +142,7 @@ int qinet_extended_normalize(qinet_dd *numbers, size_t count) {
         largest = fmax(largest, fabs(numbers[i].high));
     int exponent = largest > 0 ? ilogb(largest) : 0;
     for (size_t i = 0; i < count; i++)
-        numbers[i] = (qinet_dd){ldexp(numbers[i].high, -exponent), ldexp(numbers[i].low, -exponent)};
+        numbers[i] =
+            (qinet_dd){ldexp(numbers[i].high, -exponent), ldexp(numbers[i].low, -exponent)};
     return exponent;
 }

@@ -27,6 +27,10 @@ qinet_dd qinet_scheme_place(const qinet_scheme *scheme, double x);
 QINET_CHECKED qinet_status qinet_scheme_check_kernel(qinet_activation activation, double bandwidth,
                                                      qinet_error *error);
 
+/* Names the first of the values that is not finite. */
+QINET_CHECKED qinet_status qinet_check_finite(const char *name, const double *values, size_t count,
+                                              qinet_error *error);
+
 /* Checks that there are `count` numbers, all finite, and copies them. */
 QINET_CHECKED qinet_status qinet_extended_read(qinet_dd *copy, qinet_extended numbers, size_t count,
                                                const char *name, qinet_error *error);

@@ -106,15 +106,18 @@ static qinet_status build(qinet_network **network, const search *s, qinet_error 
 static qinet_status try_scheme(double *score, search *s, qinet_error *error) {
     trial made = {.scheme = s->scheme};
     QINET_TRY(build(&made.network, s, error));
-    size_t parts = s->scheme.cells < QINET_MAX_CHOSEN_CELLS ? s->scheme.cells : QINET_MAX_CHOSEN_CELLS;
+    size_t parts =
+        s->scheme.cells < QINET_MAX_CHOSEN_CELLS ? s->scheme.cells : QINET_MAX_CHOSEN_CELLS;
     qinet_status status = qinet_construct_probe(&s->seen, s->f->of[0], s->interval, parts,
                                                 made.network, &s->options->control, error);
     if (status == QINET_OK) {
         made.estimate = s->seen.error;
         double noise = qinet_construct_halo_noise(&s->scheme, made.network) / FORWARD_ALLOWANCE;
-        made.score = noise > MARGIN * default_tolerance(s) ? fmax(made.estimate, noise) : made.estimate;
+        made.score =
+            noise > MARGIN * default_tolerance(s) ? fmax(made.estimate, noise) : made.estimate;
         *score = made.score;
-        if (!s->best.network || made.score <= fmax(IMPROVEMENT * s->best.score, MARGIN * tolerance(s))) {
+        if (!s->best.network ||
+            made.score <= fmax(IMPROVEMENT * s->best.score, MARGIN * tolerance(s))) {
             trial beaten = s->best;
             s->best = made;
             made = beaten;
@@ -187,8 +190,8 @@ static qinet_status search_bandwidth(search *s, qinet_error *error) {
 
 static qinet_status run_search(search *s, qinet_error *error) {
     const qinet_construct_options *given = s->options;
-    QINET_TRY(qinet_construct_probe(&s->seen, s->f->of[0], s->interval, 0, NULL, &given->control,
-                                    error));
+    QINET_TRY(
+        qinet_construct_probe(&s->seen, s->f->of[0], s->interval, 0, NULL, &given->control, error));
     double bandwidth = given->bandwidth != 0
                            ? given->bandwidth
                            : qinet_choose_bandwidth(given->activation, accuracy(s));

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum {
-    TASK = 256,        /* weights that one thread computes at a time */
+    TASK = 256,          /* weights that one thread computes at a time */
     BATCH_TAPS = 1 << 24 /* multiplications between two reports of progress */
 };
 
@@ -80,8 +80,8 @@ static qinet_status shortfall(double *lack, qinet_dd wanted, const layers *net, 
     return QINET_OK;
 }
 
-/* act(z) - act(-z) = z for a ramp. Here z = p (x - anchor), with p a power of two that makes z exact
- * and |z| <= 1 on the interval. */
+/* act(z) - act(-z) = z for a ramp. Here z = p (x - anchor), with p a power of two that makes z
+ * exact and |z| <= 1 on the interval. */
 static qinet_status add_linear_term(layers *net, const qinet_scheme *scheme, qinet_dd wanted_slope,
                                     qinet_error *error) {
     double anchor = qinet_scheme_anchor(scheme), slope;

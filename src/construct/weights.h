@@ -11,12 +11,9 @@ typedef struct {
 } qinet_construct_data;
 
 /* Builds the network of a valid scheme, on `interval`. It overwrites the samples. */
-QINET_CHECKED qinet_status qinet_construct_network(qinet_network **network,
-                                                   const qinet_scheme *scheme,
-                                                   const qinet_stencil *stencil,
-                                                   const qinet_construct_data *data,
-                                                   qinet_interval interval,
-                                                   const qinet_control *control,
-                                                   qinet_error *error);
+QINET_CHECKED qinet_status
+qinet_construct_network(qinet_network **network, const qinet_scheme *scheme,
+                        const qinet_stencil *stencil, const qinet_construct_data *data,
+                        qinet_interval interval, const qinet_control *control, qinet_error *error);
 
 #endif
