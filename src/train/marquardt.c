@@ -2,7 +2,6 @@
 
 #include "src/train/jacobian.h"
 #include <cblas.h>
-#include <lapacke.h>
 #include <string.h>
 
 enum {
@@ -14,8 +13,8 @@ static const double damping_rise = 4, damping_fall = 0.2;
 
 double qinet_marquardt_allocate(qinet_marquardt *m, qinet_arena *arena,
                                 const qinet_training_set *set, size_t width, size_t size) {
-    size_t count = set->count, sides = size > width ? size : width + 1;
-    double solve = qinet_projection_allocate(&m->projection, arena, set, width, sides);
+    size_t count = set->count;
+    double solve = qinet_projection_allocate(&m->projection, arena, set, width, size);
     m->step = qinet_arena_take(arena, size, 1);
     m->jacobian = qinet_arena_take(arena, count, size);
     m->residual = qinet_arena_take(arena, count, 1);
@@ -23,7 +22,7 @@ double qinet_marquardt_allocate(qinet_marquardt *m, qinet_arena *arena,
     qinet_ridge_allocate(&m->qr, arena, count, size, 1);
     m->full = qinet_arena_take(arena, count, 3 * width + 1);
     m->full_tilt = qinet_arena_take(arena, width, 2);
-    m->top = qinet_arena_take(arena, width + 1, sides);
+    m->top = qinet_arena_take(arena, width + 1, size);
     m->side = qinet_arena_take(arena, count, 1);
     m->network = qinet_arena_take(arena, width + 1, 3);
     return 6 * solve + 8.0 * count * width * size + 4.0 * count * size * size;
@@ -35,16 +34,13 @@ static double objective_of(const qinet_marquardt *m) {
 
 /* d log det R = sum_j B_j . dA_j, over the columns of A and of B = A (R^T R)^-1. */
 static void differentiate_complexity(qinet_marquardt *m, const qinet_parameters *network) {
-    const qinet_projection *p = &m->projection;
+    qinet_projection *p = &m->projection;
     const double *x = p->set->standard_x;
-    size_t count = p->set->count, width = p->width, columns = width + 1;
+    size_t count = p->set->count, width = p->width;
     double *first = m->full, *b = m->full + width * count;
     qinet_features(b, first, network, x, count);
 
-    /* A R^-1 is taken from Q, since dividing by R twice would square its condition number. */
-    LAPACKE_dlaset_work(LAPACK_COL_MAJOR, 'A', columns, columns, 0, 1, m->top, columns);
-    memset(b, 0, count * columns * sizeof *b);
-    qinet_ridge_rotate(m->top, b, &p->qr, false, columns);
+    qinet_projection_basis(b, p);
     qinet_ridge_divide(b, count, &p->qr, true);
 
     for (size_t j = 0; j < width; j++) {
@@ -99,10 +95,10 @@ void qinet_marquardt_linearize(qinet_marquardt *m, const double *chart, size_t s
 bool qinet_marquardt_propose(qinet_marquardt *m) {
     if (m->trials++ == MAX_TRIALS)
         return false;
-    size_t count = m->qr.rows, size = m->size;
+    size_t count = m->projection.set->count, size = m->size;
     double ridge = sqrt(m->damping);
     cblas_dcopy(count * size, m->jacobian, 1, m->qr.matrix, 1);
-    qinet_ridge_factor(&m->qr, size, ridge);
+    qinet_ridge_factor(&m->qr, count, size, ridge);
     for (size_t k = 0; k < size; k++)
         m->step[k] = -m->tilt[k] / ridge;
     cblas_dcopy(count, m->residual, 1, m->side, 1);

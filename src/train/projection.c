@@ -6,26 +6,28 @@
 #include <string.h>
 
 enum {
-    PROBES = 256, /* midpoints at a time */
-    MAX_SETTLING = 8
+    MAX_SETTLING = 4
 };
 
 /* The least ridge, over the norm of a typical column. */
 static const double rounding_ridge = DBL_EPSILON / 2;
-/* The ridge has settled once it changes by less than this factor. */
-static const double settled = 1.5;
+/* Samples that look like noise would drive it up without end, and leave nothing to descend. */
+static const double largest_ridge = 0.01;
+/* The ridge has settled once its logarithm changes by less than this. */
+static const double settled = 0.5;
 
 double qinet_projection_allocate(qinet_projection *p, qinet_arena *arena,
                                  const qinet_training_set *set, size_t width, size_t sides) {
     size_t columns = width + 1;
     p->set = set;
-    qinet_ridge_allocate(&p->qr, arena, set->count, columns, sides);
+    qinet_ridge_allocate(&p->qr, arena, set->count, columns, sides > columns ? sides : columns);
     p->parameters = qinet_arena_take(arena, 3, columns);
     p->readout = qinet_arena_take(arena, columns, 1);
     p->residual = qinet_arena_take(arena, set->count, 1);
     p->square = qinet_arena_take(arena, columns, columns);
-    p->probes = qinet_arena_take(arena, PROBES, columns);
-    p->midpoints = qinet_arena_take(arena, PROBES, 1);
+    p->basis = qinet_arena_take(arena, set->count, columns);
+    p->midpoints = qinet_arena_take(arena, set->count, 1);
+    p->variances = qinet_arena_take(arena, set->count, 1);
     p->correction = qinet_arena_take(arena, columns, 1);
     return 2.0 * set->count * columns * columns;
 }
@@ -46,7 +48,7 @@ void qinet_projection_solve(qinet_projection *p, const double *standard, size_t 
     fill_design(p->qr.matrix, p, set->x, count);
     double squares = cblas_ddot(count * columns, p->qr.matrix, 1, p->qr.matrix, 1);
     p->ridge = fmax(ridge, rounding_ridge * sqrt(squares / (double)columns));
-    qinet_ridge_factor(&p->qr, columns, p->ridge);
+    qinet_ridge_factor(&p->qr, count, columns, p->ridge);
 
     memset(p->readout, 0, columns * sizeof *p->readout);
     for (size_t i = 0; i < count; i++)
@@ -70,48 +72,74 @@ static double degrees_of_freedom(qinet_projection *p) {
     return (double)n - p->ridge * p->ridge * cblas_ddot(n * n, p->square, 1, p->square, 1);
 }
 
-/* The samples that are left over to show the noise. */
-static double spare_samples(const qinet_projection *p, double freedom) {
-    return fmax((double)p->set->count - freedom, DBL_EPSILON);
+/* sigma / s, for an s of at most `largest_weight`. */
+static double suggested_ridge(qinet_projection *p, double largest_weight) {
+    double freedom = degrees_of_freedom(p), size = cblas_dnrm2(p->width + 1, p->readout, 1);
+    double squares = p->misfit * p->misfit - (p->ridge * size) * (p->ridge * size);
+    double sigma = sqrt(squares / ((double)p->set->count - freedom));
+    double ridge = sigma / fmin(size / sqrt(freedom), largest_weight);
+    return isfinite(ridge) ? fmin(ridge, largest_ridge) : p->ridge;
 }
 
 double qinet_projection_next_ridge(qinet_projection *p) {
-    double freedom = degrees_of_freedom(p), size = cblas_dnrm2(p->width + 1, p->readout, 1);
-    double squares = p->misfit * p->misfit - (p->ridge * size) * (p->ridge * size);
-    double ridge = sqrt(squares / spare_samples(p, freedom) * freedom) / size;
-    /* Samples that look like noise would drive it up without end, and leave nothing to descend. */
-    return isfinite(ridge) ? fmin(ridge, 1) : p->ridge;
+    return suggested_ridge(p, INFINITY);
 }
 
-void qinet_projection_settle(qinet_projection *p, const double *standard, size_t width,
-                             double ridge) {
-    qinet_projection_solve(p, standard, width, ridge);
-    for (int n = 1; n < MAX_SETTLING; n++) {
-        double next = qinet_projection_next_ridge(p);
-        bool at_least_ridge = p->ridge > ridge && next < p->ridge;
-        if (at_least_ridge || (next < settled * p->ridge && p->ridge < settled * next))
-            break;
-        ridge = next;
+/* The least ridge hides no signal, so it shows sigma. But its weights are wild, and the size of y
+ * is the better first guess at s. */
+void qinet_projection_settle(qinet_projection *p, const double *standard, size_t width) {
+    qinet_projection_solve(p, standard, width, 0);
+    double least = p->ridge, ridge = suggested_ridge(p, p->set->y_axis.radius);
+    for (int n = 0; n < MAX_SETTLING && fabs(log(fmax(ridge, least) / p->ridge)) > settled; n++) {
         qinet_projection_solve(p, standard, width, ridge);
+        ridge = qinet_projection_next_ridge(p);
     }
 }
 
-/* The variance of the fit midway between the samples, in units of the noise's, averaged over their
- * span. It is below 1 where the samples pin the network down, and huge where it can swing. */
-static double mean_leverage(qinet_projection *p) {
+void qinet_projection_basis(double *basis, qinet_projection *p) {
+    size_t columns = p->width + 1;
+    LAPACKE_dlaset_work(LAPACK_COL_MAJOR, 'A', columns, columns, 0, 1, p->square, columns);
+    memset(basis, 0, p->set->count * columns * sizeof *basis);
+    qinet_ridge_rotate(p->square, basis, &p->qr, false, columns);
+}
+
+/* The leverage at x is |a(x) R^-1|^2, for the row a(x) of features: the variance of the fit there,
+ * over that of the noise. It is huge where the samples leave the network free to swing. */
+static void sum_squares(double *leverages, const qinet_projection *p, size_t count) {
+    memset(leverages, 0, count * sizeof *leverages);
+    for (size_t j = 0; j <= p->width; j++) {
+        const double *column = p->basis + j * count;
+#pragma omp simd
+        for (size_t i = 0; i < count; i++)
+            leverages[i] += column[i] * column[i];
+    }
+}
+
+/* A sample of leverage h hides all but sqrt(1 - h) of its noise. The residual is that of the exact
+ * solution, since the rounding of the weights is not hidden. */
+static void estimate_variances(qinet_projection *p) {
+    size_t count = p->set->count;
+    memset(p->correction, 0, (p->width + 1) * sizeof *p->correction);
+    qinet_ridge_rotate(p->correction, p->residual, &p->qr, false, 1);
+    qinet_projection_basis(p->basis, p);
+    sum_squares(p->variances, p, count);
+    for (size_t i = 0; i < count; i++)
+        p->variances[i] = p->residual[i] * p->residual[i] / fmax(1 - p->variances[i], DBL_EPSILON);
+}
+
+/* The mean square of the error that is to be expected midway between the samples. */
+static double predict_between_samples(qinet_projection *p) {
     const double *x = p->set->x;
     size_t gaps = p->set->count - 1;
-    double sum = 0;
-    for (size_t first = 0; first < gaps; first += PROBES) {
-        size_t count = gaps - first < PROBES ? gaps - first : PROBES;
-        for (size_t i = 0; i < count; i++)
-            p->midpoints[i] = (x[first + i] + x[first + i + 1]) / 2;
-        fill_design(p->probes, p, p->midpoints, count);
-        qinet_ridge_divide(p->probes, count, &p->qr, false);
-        for (size_t i = 0; i < count; i++)
-            sum += (x[first + i + 1] - x[first + i]) *
-                   cblas_ddot(p->width + 1, p->probes + i, count, p->probes + i, count);
-    }
+    estimate_variances(p);
+    for (size_t i = 0; i < gaps; i++)
+        p->midpoints[i] = (x[i] + x[i + 1]) / 2;
+    fill_design(p->basis, p, p->midpoints, gaps);
+    qinet_ridge_divide(p->basis, gaps, &p->qr, false);
+    double *leverages = p->midpoints, sum = 0;
+    sum_squares(leverages, p, gaps);
+    for (size_t i = 0; i < gaps; i++)
+        sum += (x[i + 1] - x[i]) * (1 + leverages[i]) * (p->variances[i] + p->variances[i + 1]) / 2;
     return sum / (x[gaps] - x[0]);
 }
 
@@ -124,20 +152,22 @@ qinet_status qinet_projection_assess(qinet_projection *p, qinet_error *error) {
     qinet_ridge_solve(p->correction, p->residual, &p->qr);
     cblas_daxpy(columns, 1, p->correction, 1, p->parameters + 2 * p->width, 1);
     QINET_TRY(qinet_set_measure(&p->error, NULL, set, p->parameters, p->width, error));
-
-    double optimism = (double)set->count / spare_samples(p, degrees_of_freedom(p));
-    p->expected = p->error * sqrt(optimism * (1 + mean_leverage(p)));
+    p->expected = fmax(p->error, sqrt(predict_between_samples(p) * (double)set->count) / set->norm);
     return QINET_OK;
 }
 
 void qinet_projection_publish(qinet_search *search, const qinet_projection *p) {
     size_t width = search->width, active = p->width;
     double *out = search->parameters;
-    /* An idle neuron repeats an active one, so it needs no range of x or z that they do not. */
-    for (size_t j = 0; j < width; j++) {
-        out[j] = p->parameters[j % active];
-        out[width + j] = p->parameters[active + j % active];
-        out[2 * width + j] = j < active ? p->parameters[2 * active + j] : 0;
+    for (size_t layer = 0; layer < 3; layer++)
+        cblas_dcopy(active, p->parameters + layer * active, 1, out + layer * width, 1);
+    /* Idle neurons are spread over the samples, where another optimizer can put them to use. */
+    qinet_axis axis = p->set->x_axis;
+    for (size_t j = active; j < width; j++) {
+        double place = (2 * (double)(j - active) + 1) / (double)(width - active) - 1;
+        out[j] = out[active / 2];
+        out[width + j] = -out[j] * (axis.middle + axis.radius * place);
+        out[2 * width + j] = 0;
     }
     out[3 * width] = p->parameters[3 * active];
     search->error = p->error;

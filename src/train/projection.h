@@ -26,7 +26,7 @@ typedef struct {
     /* Set by qinet_projection_assess. */
     double error, expected; /* as in qinet_search */
 
-    double *square, *probes, *midpoints, *correction; /* scratch */
+    double *square, *basis, *midpoints, *variances, *correction; /* scratch */
 } qinet_projection;
 
 /* For up to `width` neurons, and `sides` as in qinet_ridge_allocate. Returns the cost of a solve.
@@ -42,9 +42,11 @@ void qinet_projection_solve(qinet_projection *p, const double *standard, size_t 
 /* The ridge sigma / s that the last solution suggests. At its fixed point the evidence peaks. */
 double qinet_projection_next_ridge(qinet_projection *p);
 
-/* Solves, starting from this ridge, until the ridge agrees with the solution. */
-void qinet_projection_settle(qinet_projection *p, const double *standard, size_t width,
-                             double ridge);
+/* Solves, with a ridge that agrees with the solution. */
+void qinet_projection_settle(qinet_projection *p, const double *standard, size_t width);
+
+/* Sets the count by (width + 1) matrix A R^-1. It is taken from Q, and so is fully accurate. */
+void qinet_projection_basis(double *basis, qinet_projection *p);
 
 /* Refines the readout with residuals in double-double, and measures the network. */
 QINET_CHECKED qinet_status qinet_projection_assess(qinet_projection *p, qinet_error *error);

@@ -13,7 +13,6 @@ static size_t block_of(const qinet_ridge *qr) {
 
 void qinet_ridge_allocate(qinet_ridge *qr, qinet_arena *arena, size_t rows, size_t columns,
                           size_t sides) {
-    qr->rows = rows;
     qr->matrix = qinet_arena_take(arena, rows, columns);
     qr->triangle = qinet_arena_take(arena, columns, columns);
     qr->blocks = qinet_arena_take(arena, BLOCK, columns);
@@ -21,7 +20,8 @@ void qinet_ridge_allocate(qinet_ridge *qr, qinet_arena *arena, size_t rows, size
 }
 
 /* These routines of LAPACK fail for invalid sizes only. */
-void qinet_ridge_factor(qinet_ridge *qr, size_t columns, double ridge) {
+void qinet_ridge_factor(qinet_ridge *qr, size_t rows, size_t columns, double ridge) {
+    qr->rows = rows;
     qr->columns = columns;
     LAPACKE_dlaset_work(LAPACK_COL_MAJOR, 'A', columns, columns, 0, ridge, qr->triangle, columns);
     LAPACKE_dtpqrt_work(LAPACK_COL_MAJOR, qr->rows, columns, 0, block_of(qr), qr->triangle, columns,

@@ -12,11 +12,11 @@ typedef struct {
     double *blocks, *work;
 } qinet_ridge;
 
-/* For up to `columns` unknowns, and up to `sides` columns in one call of qinet_ridge_rotate. */
+/* For an A of up to this size, and up to `sides` columns in one call of qinet_ridge_rotate. */
 void qinet_ridge_allocate(qinet_ridge *qr, qinet_arena *arena, size_t rows, size_t columns,
                           size_t sides);
 
-void qinet_ridge_factor(qinet_ridge *qr, size_t columns, double ridge);
+void qinet_ridge_factor(qinet_ridge *qr, size_t rows, size_t columns, double ridge);
 
 /* Multiplies [top; bottom] by Q^T if `transpose`, else by Q. The top has `columns` rows. */
 void qinet_ridge_rotate(double *top, double *bottom, const qinet_ridge *qr, bool transpose,

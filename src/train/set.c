@@ -87,6 +87,23 @@ qinet_status qinet_set_fill(qinet_training_set *set, qinet_samples samples, cons
     return QINET_OK;
 }
 
+void qinet_set_thin(qinet_training_set *subset, const qinet_training_set *set, const double *places,
+                    size_t count) {
+    for (size_t k = 0, i = 0; k < count; k++, i++) {
+        while (set->standard_x[i] < places[k] && set->count - i > count - k)
+            i++;
+        subset->x[k] = set->x[i];
+        subset->y[k] = set->y[i];
+        subset->low[k] = set->low[i];
+        subset->standard_x[k] = set->standard_x[i];
+        subset->standard_y[k] = set->standard_y[i];
+    }
+    subset->count = count;
+    subset->x_axis = set->x_axis;
+    subset->y_axis = set->y_axis;
+    subset->norm = set->norm * sqrt((double)count / (double)set->count);
+}
+
 qinet_parameters qinet_set_standard_view(const qinet_training_set *set, const double *standard,
                                          size_t width) {
     return (qinet_parameters){.activation = set->activation,

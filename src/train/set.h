@@ -38,6 +38,11 @@ QINET_CHECKED qinet_status qinet_set_fill(qinet_training_set *set, qinet_samples
                                           const double *low, qinet_interval interval,
                                           qinet_error *error);
 
+/* Takes `count` <= set->count different samples, at or soon after the ascending standard `places`.
+ * The units stay those of the set. The places may be subset->standard_x. */
+void qinet_set_thin(qinet_training_set *subset, const qinet_training_set *set, const double *places,
+                    size_t count);
+
 /* A vector of parameters, seen as a network on the span of the samples. */
 qinet_parameters qinet_set_scaled_view(const qinet_training_set *set, const double *scaled,
                                        size_t width);

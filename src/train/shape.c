@@ -11,8 +11,9 @@ enum {
     LOG_GAPS
 };
 
-/* A bandwidth stays within a factor exp(range) of the activation's own. */
-static const double range = 0.8;
+/* A bandwidth stays within a factor exp(range) of the activation's own. A narrow grid has less
+ * accuracy to lose to aliasing, and its range is wider by narrow_range / width. */
+static const double wide_range = 0.8, narrow_range = 4;
 /* How far towards those limits an adopted bandwidth may lie, so that it can still move back. */
 static const double adopted_extreme = 0.999;
 /* A network is a grid if none of its bandwidths is further than this factor from the usual one. */
@@ -38,6 +39,10 @@ void qinet_shape_allocate(qinet_shape *shape, qinet_arena *arena, qinet_activati
     shape->network = qinet_arena_take(arena, width + 1, 3);
 }
 
+static double range_of(size_t width) {
+    return wide_range + narrow_range / (double)width;
+}
+
 static double usual_bandwidth(const qinet_shape *shape) {
     return qinet_activation_lookup(shape->activation)->bandwidth;
 }
@@ -52,7 +57,7 @@ static void place_neurons(qinet_shape *shape) {
     }
     cblas_dscal(width + 1, (c[RIGHT] - c[LEFT]) / total, gaps, 1);
 
-    double centre = c[LEFT];
+    double centre = c[LEFT], range = range_of(width);
     for (size_t j = 0; j < width; j++) {
         double bandwidth = usual_bandwidth(shape) * exp(range * tanh(u[j] / range));
         centre += gaps[j];
@@ -69,6 +74,35 @@ void qinet_shape_uniform(qinet_shape *shape, size_t width) {
     shape->coordinates[LEFT] = -reach;
     shape->coordinates[RIGHT] = reach;
     place_neurons(shape);
+}
+
+void qinet_shape_jolt(qinet_shape *shape) {
+    for (size_t j = 0; j < shape->width; j++)
+        shape->coordinates[bandwidths_at(shape->width) + j] += range_of(shape->width);
+    shape->coordinates[RIGHT] -= shape->gaps[shape->width];
+    place_neurons(shape);
+}
+
+/* The number of gaps from the left end to t. The two outer gaps repeat without end. */
+static double gaps_before(const qinet_shape *shape, double t) {
+    double node = shape->coordinates[LEFT];
+    size_t k = 0;
+    for (; k < shape->width && node + shape->gaps[k] < t; k++)
+        node += shape->gaps[k];
+    return (double)k + (t - node) / shape->gaps[k];
+}
+
+void qinet_shape_spread(double *points, const qinet_shape *shape, size_t count) {
+    double first = gaps_before(shape, -1), last = gaps_before(shape, 1);
+    double node = shape->coordinates[LEFT];
+    for (size_t i = 0, k = 0; i < count; i++) {
+        double gaps = first + (last - first) * (double)i / (double)(count - 1);
+        for (; k < shape->width && (double)k + 1 < gaps; k++)
+            node += shape->gaps[k];
+        points[i] = node + (gaps - (double)k) * shape->gaps[k];
+    }
+    points[0] = -INFINITY;
+    points[count - 1] = INFINITY;
 }
 
 typedef struct {
@@ -98,7 +132,7 @@ bool qinet_shape_adopt(qinet_shape *shape, double *scratch, const qinet_paramete
         return false;
     qsort(neurons, width, sizeof *neurons, compare_centres);
 
-    double *c = shape->coordinates, *u = c + bandwidths_at(width);
+    double *c = shape->coordinates, *u = c + bandwidths_at(width), range = range_of(width);
     for (size_t j = 0; j < width; j++) {
         double before = gap_between(neurons, width, j), after = gap_between(neurons, width, j + 1);
         double excess = log(neurons[j].slope * (before + after) / 2 / usual_bandwidth(shape));
@@ -155,7 +189,7 @@ static void differentiate(double *out, const qinet_shape *shape, const double *d
     double stretch =
         (d[RIGHT] - d[LEFT] - cblas_ddot(width + 1, gaps, 1, d_log, 1)) / (c[RIGHT] - c[LEFT]);
 
-    double d_centre = d[LEFT];
+    double d_centre = d[LEFT], range = range_of(width);
     for (size_t j = 0; j < width; j++) {
         double d_before = gaps[j] * (stretch + d_log[j]);
         double d_after = gaps[j + 1] * (stretch + d_log[j + 1]);

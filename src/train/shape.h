@@ -29,6 +29,13 @@ void qinet_shape_allocate(qinet_shape *shape, qinet_arena *arena, qinet_activati
 /* The quasi-interpolant's grid: even gaps, with a halo beyond each end of [-1, 1]. */
 void qinet_shape_uniform(qinet_shape *shape, size_t width);
 
+/* Makes the neurons sharper and moves them off centre, which frees a narrow grid from the symmetric
+ * fits of low degree in which it is otherwise caught. */
+void qinet_shape_jolt(qinet_shape *shape);
+
+/* Sets count >= 2 points across [-1, 1], as dense as the centres. The outer two are infinite. */
+void qinet_shape_spread(double *points, const qinet_shape *shape, size_t count);
+
 /* Takes the neurons of a standard network that are not idle, if there are from 2 to `most` of them
  * and they form a grid. The scratch holds two numbers for each neuron of the network. */
 bool qinet_shape_adopt(qinet_shape *shape, double *scratch, const qinet_parameters *network,

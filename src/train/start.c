@@ -2,14 +2,14 @@
 
 #include "src/support/random.h"
 
-enum {
-    SMALLEST_GRID = 8
-};
-
 /* Each grid has this many times the neurons of the last. */
 static const double grid_growth = 1.25;
 /* Each must lower the expected error by this factor, or the smaller grid is kept. */
 static const double grid_gain = 0.97;
+/* Once a solve costs this many operations, the search ends at this many times the best width. */
+static const double costly_solve = 1e10, costly_overshoot = 2;
+/* It goes on, though, while the error is this large: the target may be unresolved so far. */
+static const double found_signal = 0.5;
 
 static qinet_status measure(qinet_search *search, qinet_error *error) {
     QINET_TRY(qinet_set_measure(&search->error, NULL, &search->set, search->parameters,
@@ -41,21 +41,23 @@ qinet_status qinet_start_network(qinet_search *search, const qinet_network *netw
 }
 
 size_t qinet_grid_capacity(const qinet_search *search) {
-    size_t most = search->set.count > SMALLEST_GRID ? search->set.count : SMALLEST_GRID;
+    size_t most = search->set.count > QINET_SMALLEST_GRID ? search->set.count : QINET_SMALLEST_GRID;
     return search->width < most ? search->width : most;
 }
 
 qinet_status qinet_start_uniform(qinet_search *search, qinet_shape *shape,
                                  qinet_projection *projection, qinet_error *error) {
     size_t most = qinet_grid_capacity(search), chosen = 0;
-    int rungs = (int)fmax(log((double)most / SMALLEST_GRID) / log(grid_growth), 0);
-    double ridge = 0;
+    int rungs = (int)fmax(log((double)most / QINET_SMALLEST_GRID) / log(grid_growth), 0);
     qinet_status status = QINET_OK;
     for (int rung = rungs; rung >= 0 && status == QINET_OK; rung--) {
         size_t width = (size_t)lround((double)most / pow(grid_growth, rung));
+        bool costly = 2.0 * search->set.count * width * width > costly_solve;
+        if (chosen && costly && (double)width > costly_overshoot * (double)chosen &&
+            search->error < found_signal)
+            break;
         qinet_shape_uniform(shape, width);
-        qinet_projection_settle(projection, shape->network, width, ridge);
-        ridge = projection->ridge;
+        qinet_projection_settle(projection, shape->network, width);
         QINET_TRY(qinet_projection_assess(projection, error));
         if (!chosen || projection->expected < grid_gain * search->expected) {
             chosen = width;

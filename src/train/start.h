@@ -11,6 +11,11 @@ QINET_CHECKED qinet_status qinet_start_random(qinet_search *search, qinet_error 
 QINET_CHECKED qinet_status qinet_start_network(qinet_search *search, const qinet_network *network,
                                                qinet_error *error);
 
+/* No grid is made narrower than this, unless the network is. */
+enum {
+    QINET_SMALLEST_GRID = 8
+};
+
 /* The most neurons that a grid may use: beyond one for each sample, they add nothing. */
 size_t qinet_grid_capacity(const qinet_search *search);
 
