@@ -41,7 +41,8 @@ static double allocate(void *state, qinet_arena *arena, const qinet_search *sear
 }
 
 static void make_schedule(grid_state *s, const qinet_search *search, size_t uniform_width) {
-    s->widest = (size_t)fmin(headroom * (double)uniform_width, (double)qinet_grid_capacity(search));
+    double useful = search->error < QINET_UNRESOLVED ? headroom * (double)uniform_width : INFINITY;
+    s->widest = (size_t)fmin(useful, (double)qinet_grid_capacity(search));
     s->best_width = s->widest;
     s->best_expected = INFINITY;
 }

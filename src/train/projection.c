@@ -5,16 +5,13 @@
 #include <lapacke.h>
 #include <string.h>
 
-enum {
-    MAX_SETTLING = 4
-};
-
 /* The least ridge, over the norm of a typical column. */
-static const double rounding_ridge = DBL_EPSILON / 2;
+static const double rounding_ridge = DBL_EPSILON / 8;
 /* Samples that look like noise would drive it up without end, and leave nothing to descend. */
 static const double largest_ridge = 0.01;
-/* The ridge has settled once its logarithm changes by less than this. */
-static const double settled = 0.5;
+/* The ridge has settled once it would grow by less than the first factor. Until then the suggestion
+ * tends to fall short, and is raised by the second. */
+static const double settled = 1.5, stride = 10;
 
 double qinet_projection_allocate(qinet_projection *p, qinet_arena *arena,
                                  const qinet_training_set *set, size_t width, size_t sides) {
@@ -72,27 +69,27 @@ static double degrees_of_freedom(qinet_projection *p) {
     return (double)n - p->ridge * p->ridge * cblas_ddot(n * n, p->square, 1, p->square, 1);
 }
 
-/* sigma / s, for an s of at most `largest_weight`. */
-static double suggested_ridge(qinet_projection *p, double largest_weight) {
+double qinet_projection_next_ridge(qinet_projection *p) {
     double freedom = degrees_of_freedom(p), size = cblas_dnrm2(p->width + 1, p->readout, 1);
     double squares = p->misfit * p->misfit - (p->ridge * size) * (p->ridge * size);
-    double sigma = sqrt(squares / ((double)p->set->count - freedom));
-    double ridge = sigma / fmin(size / sqrt(freedom), largest_weight);
+    double ridge = sqrt(squares / ((double)p->set->count - freedom) * freedom) / size;
     return isfinite(ridge) ? fmin(ridge, largest_ridge) : p->ridge;
 }
 
-double qinet_projection_next_ridge(qinet_projection *p) {
-    return suggested_ridge(p, INFINITY);
-}
-
-/* The least ridge hides no signal, so it shows sigma. But its weights are wild, and the size of y
- * is the better first guess at s. */
+/* It climbs from the least ridge to the first peak of the evidence. A further peak would be one at
+ * which a large ridge hides the signal, and then seems right for what is left. */
 void qinet_projection_settle(qinet_projection *p, const double *standard, size_t width) {
     qinet_projection_solve(p, standard, width, 0);
-    double least = p->ridge, ridge = suggested_ridge(p, p->set->y_axis.radius);
-    for (int n = 0; n < MAX_SETTLING && fabs(log(fmax(ridge, least) / p->ridge)) > settled; n++) {
-        qinet_projection_solve(p, standard, width, ridge);
-        ridge = qinet_projection_next_ridge(p);
+    for (;;) {
+        double next = qinet_projection_next_ridge(p), ridge = p->ridge;
+        double objective = log(p->misfit) + p->complexity;
+        if (!(next > settled * ridge))
+            return;
+        qinet_projection_solve(p, standard, width, fmin(stride * next, largest_ridge));
+        if (!(log(p->misfit) + p->complexity < objective)) {
+            qinet_projection_solve(p, standard, width, next);
+            return;
+        }
     }
 }
 

@@ -8,8 +8,6 @@ static const double grid_growth = 1.25;
 static const double grid_gain = 0.97;
 /* Once a solve costs this many operations, the search ends at this many times the best width. */
 static const double costly_solve = 1e10, costly_overshoot = 2;
-/* It goes on, though, while the error is this large: the target may be unresolved so far. */
-static const double found_signal = 0.5;
 
 static qinet_status measure(qinet_search *search, qinet_error *error) {
     QINET_TRY(qinet_set_measure(&search->error, NULL, &search->set, search->parameters,
@@ -54,7 +52,7 @@ qinet_status qinet_start_uniform(qinet_search *search, qinet_shape *shape,
         size_t width = (size_t)lround((double)most / pow(grid_growth, rung));
         bool costly = 2.0 * search->set.count * width * width > costly_solve;
         if (chosen && costly && (double)width > costly_overshoot * (double)chosen &&
-            search->error < found_signal)
+            search->error < QINET_UNRESOLVED)
             break;
         qinet_shape_uniform(shape, width);
         qinet_projection_settle(projection, shape->network, width);

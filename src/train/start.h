@@ -11,6 +11,9 @@ QINET_CHECKED qinet_status qinet_start_random(qinet_search *search, qinet_error 
 QINET_CHECKED qinet_status qinet_start_network(qinet_search *search, const qinet_network *network,
                                                qinet_error *error);
 
+/* At a relative error above this, a grid may have missed the target altogether. */
+#define QINET_UNRESOLVED 0.5
+
 /* No grid is made narrower than this, unless the network is. */
 enum {
     QINET_SMALLEST_GRID = 8
