@@ -73,17 +73,17 @@ enum {
 
 typedef struct {
     double c[QINET_PIECE_TERMS];
-} qinet_piece;
+} qinet_eval_piece;
 
 typedef struct {
     qinet_interval interval;
     double scale, root;
     size_t count;
-    const qinet_piece *pieces;
-} qinet_table;
+    const qinet_eval_piece *pieces;
+} qinet_eval_table;
 
 /* A view that lives as long as the evaluator. */
-QINET_API const qinet_table *qinet_evaluator_table(const qinet_evaluator *evaluator);
+QINET_API const qinet_eval_table *qinet_evaluator_table(const qinet_evaluator *evaluator);
 
 QINET_END_DECLS
 

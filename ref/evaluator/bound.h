@@ -9,7 +9,7 @@
  * double x in both the cell and the table's interval, on every instruction set. It is zero if there
  * is no such double, and infinite if the table is malformed there or its evaluation may overflow.
  * The model's remainder is part of it. Any number of threads may call it at once. */
-void qinet_table_bound(mag_t bound, const qinet_table *table, const qinet_cell *cell,
-                       const qinet_model *model);
+void qinet_eval_table_bound(mag_t bound, const qinet_eval_table *table, const qinet_cell *cell,
+                            const qinet_model *model);
 
 #endif

@@ -29,6 +29,7 @@ typedef uint64_t vector_bits __attribute__((vector_size(sizeof(vector))));
 
 /* Adding this to a number below 2^51 rounds it to an integer, and leaves that in the low bits. */
 #define ROUNDER 0x1.8p52
+#define ALL_LANES ((1U << LANES) - 1)
 #define SIGN_BIT ((uint64_t)1 << 63)
 
 INLINE vector splat(double a) {
@@ -55,6 +56,26 @@ INLINE vector multiply_add(vector a, vector b, vector c) {
 #endif
 }
 
+/* The same choice for one number. */
+INLINE double scalar_multiply_add(double a, double b, double c) {
+#if LANES > 2 || defined FP_FAST_FMA
+    return fma(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
+/* Bit i is set if a <= b in lane i, which is never so for NaN. */
+INLINE unsigned lanes_at_most(vector a, vector b) {
+#if LANES == 8
+    return _mm512_cmp_pd_mask(a, b, _CMP_LE_OQ);
+#elif LANES == 4
+    return _mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_LE_OQ));
+#else
+    return (a[0] <= b[0]) | (a[1] <= b[1]) << 1;
+#endif
+}
+
 /* The lesser of the two, or `a` if that is NaN. */
 INLINE vector at_most(vector a, double limit) {
 #if LANES == 8
@@ -66,13 +87,24 @@ INLINE vector at_most(vector a, double limit) {
 #endif
 }
 
+INLINE vector blend(vector_bits mask, vector yes, vector no) {
+    return (vector)((mask & (vector_bits)yes) | (~mask & (vector_bits)no));
+}
+
 /* In each lane, `yes` if a < b, and otherwise `no`. */
 INLINE vector if_less(vector a, vector b, vector yes, vector no) {
 #if LANES == 8
     return _mm512_mask_blend_pd(_mm512_cmp_pd_mask(a, b, _CMP_LT_OQ), no, yes);
 #else
-    vector_bits mask = (vector_bits)(a < b);
-    return (vector)((mask & (vector_bits)yes) | (~mask & (vector_bits)no));
+    return blend((vector_bits)(a < b), yes, no);
+#endif
+}
+
+INLINE vector if_nan(vector a, vector yes, vector no) {
+#if LANES == 8
+    return _mm512_mask_blend_pd(_mm512_cmp_pd_mask(a, a, _CMP_UNORD_Q), no, yes);
+#else
+    return blend((vector_bits)(a <= splat(INFINITY)), no, yes);
 #endif
 }
 
