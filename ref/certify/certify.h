@@ -4,6 +4,7 @@
 
 #include "ref/certify/distance.h"
 #include "ref/function/survey.h"
+#include <qinet/certify.h>
 
 /* qinet_certify, given the survey of the same derivative on the network's interval. With
  * options->error_only it is about twice as quick. Unless `witnesses` is NULL, it receives the worst

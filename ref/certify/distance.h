@@ -1,54 +1,49 @@
-/* The distance from a network to a reference: the target function, or an evaluator's table. */
+/* One pass over the interval: the distances from a network to a function and to a table. */
 #ifndef QINET_CERTIFY_DISTANCE_H
 #define QINET_CERTIFY_DISTANCE_H
 
-#include "ref/function/model.h"
-#include <qinet/certify.h>
-
-typedef struct {
-    /* Models the reference on a cell. Returns false to be asked about smaller cells instead; the
-     * model must hold even then, if only by an infinite remainder. The whole remainder counts
-     * towards the distance, so it may carry a rounding error; `accuracy` is what would not be felt.
-     *
-     * Each cell is the part within the network's interval of some [m 2^e, (m + 1) 2^e], or, at
-     * first, of two neighbouring ones. Called from several threads at once. */
-    bool (*model)(qinet_model *model, const qinet_cell *cell, const mag_t accuracy,
-                  const void *context);
-    const void *context;
-    size_t budget; /* how often it may ask for smaller cells, in each part of the interval */
-} qinet_reference;
+#include "ref/network/neurons.h"
+#include <qinet/evaluator.h>
+#include <qinet/function.h>
 
 enum {
     QINET_MAX_WITNESSES = 64
 };
 
-/* Doubles at which the distance is proved to be at least `distance`: the largest first. */
+/* A double at which the distance is proved to be at least `distance`. */
+typedef struct {
+    double at, distance;
+} qinet_witness;
+
 typedef struct {
     size_t count;
-    struct {
-        double at, distance;
-    } points[QINET_MAX_WITNESSES];
+    qinet_witness points[QINET_MAX_WITNESSES]; /* the largest first */
 } qinet_witnesses;
 
-/* One search for max |net - reference| on the network's interval. */
+/* What a pass is asked. */
 typedef struct {
-    qinet_reference reference;
-    int gap_bits;      /* cells are not searched for a gain of less than 2^-gap_bits, relatively, */
-    double negligible; /* nor once they are proved to be within this */
-    double notable;    /* each local peak above this is a witness; INFINITY for none */
+    qinet_subject subject;
+    const qinet_function *function;
+    slong max_degree, precision;   /* of the function's models */
+    const qinet_eval_table *table; /* or NULL */
 
-    /* In: 0, or the distance at some double. Out: lower <= the distance at `at`, and the greatest
-     * distance lies between `reached` and `upper`. */
-    double lower, at;
-    double reached, upper;
+    int gap_bits;      /* cells are not searched for a gain of less than 2^-gap_bits, relatively, */
+    double negligible; /* nor once their error is proved to be at most this */
+    double notable;    /* a cell whose error exceeds this gives a witness; INFINITY for none */
+} qinet_pass;
+
+/* What it finds. Each figure is rounded outward. */
+typedef struct {
+    qinet_witness worst;
+    double reached, upper; /* reached <= max |f - net| <= upper, over real x and not just doubles */
     qinet_witnesses witnesses;
+    bool exhausted; /* the work budget ran out, so that `upper` may be far too large */
+    double table;   /* at least |table - net| at every double */
 } qinet_distance;
 
-/* Runs the searches side by side, on one expansion of the network's derivative of this order. The
- * expansion errs by about 2^accuracy_exponent, and the results allow for that. */
-QINET_CHECKED qinet_status qinet_distance_measure(qinet_distance *distances, size_t count,
-                                                  const qinet_network *network, unsigned derivative,
-                                                  slong accuracy_exponent,
-                                                  const qinet_control *control, qinet_error *error);
+/* `known` is the worst witness so far, which saves searching the cells that stay below it. */
+QINET_CHECKED qinet_status qinet_distance_measure(qinet_distance *distance, const qinet_pass *pass,
+                                                  qinet_witness known, const qinet_control *control,
+                                                  qinet_error *error);
 
 #endif

@@ -100,7 +100,7 @@ static void gelu_series(arb_ptr series, const arb_t z, slong length, slong preci
 /* clang-format off */
 static const qinet_activation_facts table[QINET_ACTIVATION_COUNT] = {
     [QINET_TANH] = {tanh_series, .tanh = {1, 1, 0}, .radius = 1.57, .size = 2, .has_poles = true,
-                    .left = -1, .right = 1, .rate = 0.35, .delay = 7},
+                    .left = -1, .right = 1, .rate = 0.35, .delay = 7, .is_odd = true},
     [QINET_SIGMOID] = {sigmoid_series, .tanh = {0.5, 0.5, 0}, .radius = 3.14, .size = 1,
                        .has_poles = true, .right = 1, .rate = 0.7, .delay = 1},
     [QINET_GELU] = {gelu_series, .radius = 5, .size = 4.2e7,
@@ -146,7 +146,7 @@ static double binary_log(const mag_t x) {
     return log2(MAG_MAN(x)) + (double)(MAG_EXP(x) - MAG_BITS);
 }
 
-slong qinet_activation_truncate(mag_t remainder, mag_t size, const qinet_activation_facts *facts,
+slong qinet_activation_truncate(mag_t remainder, const qinet_activation_facts *facts,
                                 unsigned derivative, double radius, const mag_t extent,
                                 const mag_t tolerance) {
     unsigned order = derivative + facts->base_order;
@@ -159,7 +159,6 @@ slong qinet_activation_truncate(mag_t remainder, mag_t size, const qinet_activat
     double factor = (facts->size + facts->growth * radius) / gap * (1 + SLACK);
     for (unsigned i = 0; i < order; i++)
         factor /= radius * gap;
-    mag_set_d(size, factor * rising(0, order));
 
     /* Only the cost depends on this estimate. */
     slong length = order ? 1 : 2;

@@ -29,6 +29,8 @@ typedef struct {
     int left, right;
     bool is_ramp;
     double rate, delay;
+
+    bool is_odd; /* then libraries compute it to a relative accuracy */
 } qinet_activation_facts;
 
 const qinet_activation_facts *qinet_activation_facts_of(qinet_activation activation);
@@ -45,8 +47,8 @@ double qinet_activation_reach(const qinet_activation_facts *facts, slong bits);
 
 /* Chooses how many terms of the series of act^(derivative)(z + extent s) leave out about
  * `tolerance` on |s| <= 1, and bounds what they do leave out (Lemma 3). `radius` is R, and
- * extent < R. `size` bounds the whole series, its first two terms aside. */
-slong qinet_activation_truncate(mag_t remainder, mag_t size, const qinet_activation_facts *facts,
+ * extent < R. */
+slong qinet_activation_truncate(mag_t remainder, const qinet_activation_facts *facts,
                                 unsigned derivative, double radius, const mag_t extent,
                                 const mag_t tolerance);
 

@@ -1,18 +1,9 @@
-/* Random networks, and their values by plain MPFR: a reference that shares nothing with qinet. */
+/* Networks for tests. */
 #ifndef QINET_TESTS_NETWORKS_H
 #define QINET_TESTS_NETWORKS_H
 
 #include "src/support/random.h"
-#include <mpfr.h>
 #include <qinet/network.h>
-
-/* The activation or a derivative of it, from closed forms, at about the precision of `value`. The
- * error is small beside max(1, |z|), not beside the value. */
-void reference_activation(mpfr_t value, qinet_activation activation, unsigned derivative,
-                          const mpfr_t z);
-
-/* The network or a derivative of it. Every operation has the precision of `value`. */
-void reference_network(mpfr_t value, const qinet_network *network, unsigned derivative, double x);
 
 /* Asserts that the parameters are valid. */
 qinet_network *network_make(qinet_parameters parameters);

@@ -1,0 +1,237 @@
+#include "ref/certify/certify.h"
+
+#include "ref/certify/forward.h"
+#include "ref/function/enclose.h"
+#include "ref/network/expansion.h"
+#include "ref/support/ball.h"
+#include <float.h>
+#include <math.h>
+
+/* An enclosure is tight if its ends are within this ratio, which leaves room for printing them, */
+#define TIGHT_RATIO 1.0099
+/* or if it lies below this many ulp of max |f|. */
+#define NEGLIGIBLE_ULPS 1e-3
+
+enum {
+    FIRST_GAP_BITS = 10, /* the first pass encloses the error to about this many bits */
+    MORE_GAP_BITS = 24,  /* and a pass about a bound within the enclosure gains these */
+    MARGIN_BITS = 2,     /* models are this much more accurate than the gap */
+    MAX_PASSES = 5,
+    BLIND_BITS = 100, /* of a first pass that has nothing to go by but the weights */
+    GUARD_BITS = 32,
+    LEAST_DEGREE = 16
+};
+
+/* A certificate in the making. */
+typedef struct {
+    const qinet_survey *survey;
+    const qinet_certify_options *options;
+    double floor;            /* an error below this is negligible */
+    qinet_pass pass;         /* the next one */
+    qinet_distance distance; /* what the last one found */
+    double table_distance;
+} proof;
+
+void qinet_certify_defaults(qinet_certify_options *options) {
+    *options = (qinet_certify_options){.bound = INFINITY};
+}
+
+static double negligible_error(const qinet_survey *survey) {
+    /* What cannot be told from zero has no ulp, and the error is known no better than f is. */
+    if (survey->lower == 0)
+        return fmax(4 * survey->upper, DBL_TRUE_MIN);
+    return fmax(ldexp(NEGLIGIBLE_ULPS, ilogb(survey->lower) - (DBL_MANT_DIG - 1)), DBL_TRUE_MIN);
+}
+
+static slong exponent_of(double size) {
+    return ilogb(fmin(fmax(size, DBL_TRUE_MIN), DBL_MAX));
+}
+
+/* The exponent of the accuracy that resolves an error of this size. */
+static slong resolving(const proof *p, double size) {
+    return exponent_of(size) - p->pass.gap_bits - MARGIN_BITS;
+}
+
+static void set_accuracy(proof *p, slong exponent) {
+    slong bits = FLINT_MAX(exponent_of(p->survey->upper) - exponent, 0);
+    p->pass.subject.accuracy_exponent = exponent;
+    p->pass.max_degree = FLINT_MAX(LEAST_DEGREE, bits / 2);
+    p->pass.precision = bits + GUARD_BITS;
+}
+
+/* Takes the error at a few points, to learn how accurate a pass must be. */
+static qinet_status probe(proof *p, qinet_error *error) {
+    static const double places[] = {0, 0.381966, 0.723607, 1};
+    const qinet_subject *subject = &p->pass.subject;
+    qinet_interval interval = subject->network->interval;
+    qinet_witness *worst = &p->distance.worst;
+    *worst = (qinet_witness){interval.lower, 0};
+    set_accuracy(p, resolving(p, p->floor));
+    qinet_pulse pulse;
+    qinet_pulse_init(&pulse, &p->options->control, subject->network->width, error);
+    arb_t point, f, net;
+    arb_init(point);
+    arb_init(f);
+    arb_init(net);
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+        double x = (1 - places[i]) * interval.lower + places[i] * interval.upper;
+        x = fmin(fmax(x, interval.lower), interval.upper);
+        if (!qinet_subject_value(net, subject, x, &pulse))
+            break;
+        arb_set_d(point, x);
+        qinet_function_value(f, p->pass.function, subject->derivative, point, p->pass.precision);
+        arb_sub(f, f, net, p->pass.precision + DBL_MANT_DIG);
+        arb_abs(f, f);
+        if (qinet_ball_lower(f) > worst->distance)
+            *worst = (qinet_witness){x, qinet_ball_lower(f)};
+    }
+    arb_clear(point);
+    arb_clear(f);
+    arb_clear(net);
+    return qinet_pulse_status(&pulse);
+}
+
+static slong first_accuracy(const proof *p) {
+    slong exponent = resolving(p, fmax(p->distance.worst.distance, p->floor));
+    if (p->distance.worst.distance > 0 || p->survey->lower > 0)
+        return exponent;
+    /* f is zero and no error has shown yet: the floor would ask for a thousand bits. */
+    const qinet_parameters *network = p->pass.subject.network;
+    double largest = 0;
+    for (size_t j = 0; j < network->width; j++)
+        largest = fmax(largest, fabs(network->weights[j]));
+    return FLINT_MAX(exponent, exponent_of(largest) - BLIND_BITS);
+}
+
+static bool is_tight(const proof *p, double lower, double upper) {
+    return upper <= p->floor || (isfinite(upper) && upper <= TIGHT_RATIO * lower);
+}
+
+static qinet_verdict judge(const proof *p, const qinet_certificate *certificate) {
+    double bound = p->options->bound;
+    if (bound == INFINITY)
+        return is_tight(p, certificate->lower, certificate->upper) ? QINET_PROVED : QINET_UNDECIDED;
+    if (certificate->upper <= bound)
+        return QINET_PROVED;
+    return certificate->lower > bound ? QINET_REFUTED : QINET_UNDECIDED;
+}
+
+/* Sets up another pass, or returns false if none would help. */
+static bool refine(proof *p, const qinet_certificate *certificate) {
+    double bound = p->options->bound, reached = p->distance.reached;
+    double size = fmax(reached, p->floor);
+    /* Adjacent doubles are as close as the two ends can come, unless they are equal. */
+    if (p->distance.exhausted || certificate->upper <= nextafter(certificate->lower, INFINITY))
+        return false;
+    if (is_tight(p, reached, certificate->upper)) {
+        if (bound == INFINITY || certificate->verdict != QINET_UNDECIDED)
+            return false;
+        p->pass.gap_bits += MORE_GAP_BITS;
+        p->pass.negligible = bound;
+        p->pass.table = NULL; /* its distance is known well enough */
+        size = fmax(reached, bound);
+    }
+    slong needed = resolving(p, size), next = p->pass.subject.accuracy_exponent - FIRST_GAP_BITS;
+    set_accuracy(p, FLINT_MIN(needed, next));
+    return true;
+}
+
+/* Sets the certificate's error and verdict. */
+static qinet_status enclose_error(qinet_certificate *certificate, proof *p, qinet_error *error) {
+    QINET_TRY(probe(p, error));
+    set_accuracy(p, first_accuracy(p));
+    int passes = 0;
+    do {
+        QINET_TRY(qinet_distance_measure(&p->distance, &p->pass, p->distance.worst,
+                                         &p->options->control, error));
+        certificate->lower = p->distance.worst.distance;
+        certificate->at = p->distance.worst.at;
+        certificate->upper = fmin(certificate->upper, p->distance.upper);
+        certificate->verdict = judge(p, certificate);
+        if (p->pass.table)
+            p->table_distance = p->distance.table;
+    } while (++passes < MAX_PASSES && refine(p, certificate));
+    return QINET_OK;
+}
+
+/* Compiles the evaluator that eval_error speaks of. Leaves NULL for a network that has none. */
+static qinet_status compile(qinet_evaluator **evaluator, const qinet_network *network,
+                            const qinet_certify_options *options, qinet_error *error) {
+    qinet_evaluator_options compiling;
+    qinet_evaluator_defaults(&compiling);
+    compiling.derivative = options->derivative;
+    compiling.control = options->control;
+    qinet_status status = qinet_evaluator_new(evaluator, network, &compiling, error);
+    return status == QINET_ERROR_LIMIT ? QINET_OK : status;
+}
+
+/* a + b, rounded up. */
+static double add_upward(double a, double b) {
+    return a == 0 || b == 0 ? a + b : nextafter(a + b, INFINITY);
+}
+
+static qinet_status check_options(const qinet_certify_options *options, qinet_error *error) {
+    if (options->derivative > QINET_MAX_DERIVATIVE)
+        return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "derivatives go up to order %d, not %u",
+                          QINET_MAX_DERIVATIVE, options->derivative);
+    if (!(options->bound >= 0))
+        return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "the bound must be at least 0, not %g",
+                          options->bound);
+    if (!(options->activation_error >= 0 && options->activation_error <= 1))
+        return QINET_FAIL(error, QINET_ERROR_ARGUMENT,
+                          "the activation's error must be from 0 to 1, not %g",
+                          options->activation_error);
+    return QINET_OK;
+}
+
+qinet_status qinet_certify_surveyed(qinet_certificate *certificate, qinet_witnesses *witnesses,
+                                    const qinet_network *network, const qinet_function *function,
+                                    const qinet_survey *survey,
+                                    const qinet_certify_options *options, qinet_error *error) {
+    QINET_TRY(check_options(options, error));
+    qinet_evaluator *evaluator = NULL;
+    if (!options->error_only)
+        QINET_TRY(compile(&evaluator, network, options, error));
+    proof p = {survey, options, negligible_error(survey), .table_distance = INFINITY};
+    p.pass = (qinet_pass){.subject = {qinet_network_parameters(network), options->derivative, 0},
+                          .function = function,
+                          .table = evaluator ? qinet_evaluator_table(evaluator) : NULL,
+                          .gap_bits = FIRST_GAP_BITS,
+                          .negligible = p.floor,
+                          .notable = witnesses ? options->bound : INFINITY};
+    qinet_certificate result = {
+        .derivative = options->derivative, .upper = INFINITY, .forward_error = INFINITY};
+    qinet_status status = enclose_error(&result, &p, error);
+    qinet_evaluator_free(evaluator);
+    QINET_TRY(status);
+
+    result.eval_error = add_upward(result.upper, p.table_distance);
+    if (!options->error_only && options->derivative == 0) {
+        double rounding;
+        QINET_TRY(qinet_forward_rounding(&rounding, network, options->activation_error,
+                                         &options->control, error));
+        result.forward_error = add_upward(result.upper, rounding);
+    }
+    *certificate = result;
+    if (witnesses)
+        *witnesses = p.distance.witnesses;
+    return QINET_OK;
+}
+
+qinet_status qinet_certify(qinet_certificate *certificate, const qinet_network *network,
+                           const qinet_function *function, const qinet_certify_options *options,
+                           qinet_error *error) {
+    qinet_certify_options defaults;
+    qinet_certify_defaults(&defaults);
+    if (!options)
+        options = &defaults;
+    QINET_TRY(check_options(options, error));
+    qinet_interval interval = qinet_network_parameters(network)->interval;
+    qinet_survey survey;
+    QINET_TRY(qinet_function_survey(&survey, function, options->derivative, interval.lower,
+                                    interval.upper, &options->control, error));
+    qinet_status status =
+        qinet_certify_surveyed(certificate, NULL, network, function, &survey, options, error);
+    qinet_survey_clear(&survey);
+    return status;
+}

@@ -1,0 +1,158 @@
+#include "ref/certify/distance.h"
+
+#include "ref/certify/peak.h"
+#include "ref/evaluator/bound.h"
+#include "ref/function/enclose.h"
+#include "ref/network/expansion.h"
+#include "ref/support/ball.h"
+#include <math.h>
+#include <omp.h>
+#include <stdlib.h>
+
+/* The work budget: how often cells are halved for the function's sake in one part of the interval,
+ * and how small they may get, which is small enough for x^(1/100) at zero. */
+enum {
+    MAX_HALVINGS = 1 << 18,
+    LEAST_RADIUS_EXPONENT = -16384
+};
+
+/* The work on one part of the interval. */
+typedef struct {
+    const qinet_pass *pass;
+    qinet_pulse *pulse;
+    qinet_distance *distance;
+    qinet_peak peak;
+    size_t halvings;
+    qinet_stack stack;
+    qinet_cell inside; /* what lies in the interval of the cell in hand */
+    qinet_model model;
+    mag_t accuracy;
+} comparison;
+
+/* Whether the function has a model on the cell `inside` that will do, or will have to. */
+static bool model_function(comparison *work) {
+    const qinet_pass *pass = work->pass;
+    qinet_function_model(&work->model, pass->function, pass->subject.derivative, &work->inside,
+                         pass->max_degree, work->accuracy, pass->precision);
+    if (qinet_model_is_finite(&work->model) && mag_cmp(work->model.remainder, work->accuracy) <= 0)
+        return true;
+    if (work->halvings++ < MAX_HALVINGS &&
+        arf_cmpabs_2exp_si(work->inside.radius, LEAST_RADIUS_EXPONENT) > 0)
+        return false;
+    work->distance->exhausted = true;
+    return true;
+}
+
+/* Searches the network's model less the function's, on the cell `inside`. */
+static bool search_difference(comparison *work, const qinet_branch *branch) {
+    if (!qinet_model_is_finite(&work->model)) {
+        work->distance->upper = INFINITY;
+        return true;
+    }
+    if (!qinet_stack_push(&work->peak.stack, branch))
+        return false;
+    qinet_branch *difference = qinet_stack_top(&work->peak.stack);
+    qinet_sum *sum = &difference->sum;
+    qinet_cell_set(&difference->cell, &work->inside);
+    qinet_sum_restrict(sum, &branch->cell, &work->inside);
+
+    arb_poly_struct *polynomial = work->model.polynomial;
+    arb_poly_neg(polynomial, polynomial);
+    qinet_sum_add_balls(sum, polynomial->coeffs, polynomial->length);
+    mag_add(sum->remainder, sum->remainder, work->model.remainder);
+    qinet_sum_settle(sum);
+    return qinet_peak_search(&work->peak);
+}
+
+/* Halves the leaf until the function has models. The network is not expanded again. */
+static bool compare_function(comparison *work, const qinet_branch *leaf) {
+    bool fits = qinet_stack_push(&work->stack, leaf);
+    while (fits && work->stack.count > 0) {
+        if (!qinet_pulse_beat(work->pulse))
+            return false;
+        const qinet_branch *branch = qinet_stack_top(&work->stack);
+        if (!qinet_cell_clip(&work->inside, &branch->cell, work->pass->subject.network->interval)) {
+            work->stack.count--;
+        } else if (model_function(work)) {
+            fits = search_difference(work, branch);
+            work->stack.count--;
+        } else {
+            fits = qinet_stack_split(&work->stack, -1);
+        }
+    }
+    return fits || qinet_pulse_out_of_memory(work->pulse);
+}
+
+static void compare_table(comparison *work, const qinet_branch *leaf) {
+    mag_t bound;
+    mag_init(bound);
+    qinet_sum_get_model(&work->model, &leaf->sum);
+    qinet_eval_table_bound(bound, work->pass->table, &leaf->cell, &work->model);
+    work->distance->table = fmax(work->distance->table, qinet_mag_upper(bound));
+    mag_clear(bound);
+}
+
+static bool visit_leaf(const qinet_branch *leaf, void *context) {
+    comparison *work = context;
+    if (work->pass->table)
+        compare_table(work, leaf);
+    return compare_function(work, leaf);
+}
+
+static void search_part(qinet_distance *distance, const qinet_pass *pass,
+                        const qinet_expansion *expansion, size_t part, qinet_pulse *pulse) {
+    comparison work = {.pass = pass, .pulse = pulse, .distance = distance};
+    qinet_peak_init(&work.peak, pass, distance);
+    qinet_cell_init(&work.inside);
+    qinet_model_init(&work.model);
+    mag_init(work.accuracy);
+    mag_set_ui_2exp_si(work.accuracy, 1, pass->subject.accuracy_exponent);
+
+    if (qinet_expansion_walk(expansion, part, visit_leaf, &work, pulse))
+        pulse->parts_done++;
+
+    qinet_peak_clear(&work.peak);
+    qinet_stack_clear(&work.stack);
+    qinet_cell_clear(&work.inside);
+    qinet_model_clear(&work.model);
+    mag_clear(work.accuracy);
+}
+
+/* Every part starts from the same state, and the parts are merged in order, so the results do not
+ * depend on the threads. */
+static void search_parts(qinet_distance *distance, const qinet_pass *pass,
+                         const qinet_expansion *expansion, qinet_pulse *pulse) {
+    size_t count = expansion->parts.count;
+    qinet_distance *found = malloc(count * sizeof *found);
+    if (!found) {
+        qinet_pulse_out_of_memory(pulse);
+        return;
+    }
+    pulse->part_count = count;
+#pragma omp parallel if (count > 1) num_threads(qinet_control_threads(pulse->control))
+    {
+#pragma omp for schedule(dynamic)
+        for (size_t part = 0; part < count; part++) {
+            found[part] = *distance;
+            search_part(&found[part], pass, expansion, part, pulse);
+        }
+        if (omp_get_thread_num() != 0)
+            flint_cleanup();
+    }
+    for (size_t part = 0; part < count; part++)
+        qinet_distance_merge(distance, &found[part]);
+    free(found);
+}
+
+qinet_status qinet_distance_measure(qinet_distance *distance, const qinet_pass *pass,
+                                    qinet_witness known, const qinet_control *control,
+                                    qinet_error *error) {
+    *distance = (qinet_distance){.worst = known, .reached = known.distance};
+    qinet_pulse pulse;
+    qinet_pulse_init(&pulse, control, pass->subject.network->width, error);
+    qinet_expansion expansion;
+    if (qinet_expansion_init(&expansion, pass->subject, &pulse))
+        search_parts(distance, pass, &expansion, &pulse);
+    qinet_expansion_clear(&expansion);
+    return qinet_pulse_status(&pulse);
+}
