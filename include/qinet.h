@@ -15,6 +15,7 @@
 #include <qinet/construct.h>
 #include <qinet/control.h>
 #include <qinet/evaluator.h>
+#include <qinet/diagnose.h>
 #include <qinet/file.h>
 #include <qinet/fit.h>
 #include <qinet/instruction_set.h>

@@ -10,9 +10,9 @@ enum {
     LISTED_BYTES = 240 /* of a message that lists the columns */
 };
 
-int qinet_heading_match(qinet_cell heading, const char *name) {
+int qinet_heading_match(qinet_field heading, const char *name) {
     size_t length = strlen(name);
-    if (heading.length < length || !qinet_cell_spells((qinet_cell){heading.text, length}, name))
+    if (heading.length < length || !qinet_field_spells((qinet_field){heading.text, length}, name))
         return 0;
     size_t rest = length;
     while (rest < heading.length && strchr(" \n", heading.text[rest]))
@@ -24,12 +24,12 @@ int qinet_heading_match(qinet_cell heading, const char *name) {
     return 1 + 2 * (memcmp(heading.text, name, length) == 0) + !has_unit;
 }
 
-static qinet_cell heading_of(const qinet_layout *layout, size_t column) {
-    return (qinet_cell){layout->columns[column].name, strlen(layout->columns[column].name)};
+static qinet_field heading_of(const qinet_table_layout *layout, size_t column) {
+    return (qinet_field){layout->columns[column].name, strlen(layout->columns[column].name)};
 }
 
 /* Adds the list of columns to the message. */
-static qinet_status list_columns(const qinet_layout *layout, qinet_status status,
+static qinet_status list_columns(const qinet_table_layout *layout, qinet_status status,
                                  qinet_error *error) {
     if (!error)
         return status;
@@ -40,12 +40,12 @@ static qinet_status list_columns(const qinet_layout *layout, qinet_status status
     for (size_t start = strlen(error->message);
          i < layout->width && strlen(error->message) < start + LISTED_BYTES; i++)
         qinet_error_set(error, "%s%s%zu '%.*s'", error->message, i ? ", " : " (the columns are ",
-                        i + 1, QINET_CELL_SHOWN(heading_of(layout, i)));
+                        i + 1, QINET_FIELD_SHOWN(heading_of(layout, i)));
     return QINET_FAIL(error, status, "%s%s)", error->message, i < layout->width ? ", ..." : "");
 }
 
 /* Leaves *column alone if no heading answers to the name. */
-static qinet_status find_name(size_t *column, const qinet_layout *layout, const char *name,
+static qinet_status find_name(size_t *column, const qinet_table_layout *layout, const char *name,
                               char axis, qinet_error *error) {
     int best = 0;
     size_t rival = UNCHOSEN;
@@ -67,7 +67,7 @@ static qinet_status find_name(size_t *column, const qinet_layout *layout, const 
         rival + 1, name, axis);
 }
 
-static qinet_status find_asked(size_t *column, const qinet_layout *layout, const char *asked,
+static qinet_status find_asked(size_t *column, const qinet_table_layout *layout, const char *asked,
                                char axis, qinet_error *error) {
     char *end;
     unsigned long number = strtoul(asked, &end, 10);
@@ -82,13 +82,13 @@ static qinet_status find_asked(size_t *column, const qinet_layout *layout, const
 }
 
 /* pandas and R write an index without a heading; pandas names it so on reading it back. */
-static bool is_index(const qinet_layout *layout, size_t column) {
+static bool is_index(const qinet_table_layout *layout, size_t column) {
     const char *name = layout->columns[column].name;
     return (column == 0 && layout->header_row && !*name) || strstr(name, "Unnamed: 0") == name;
 }
 
 /* Gives the columns that hold numbers and are still free, in order, to the axes that lack one. */
-static qinet_status choose_the_rest(qinet_layout *layout, qinet_error *error) {
+static qinet_status choose_the_rest(qinet_table_layout *layout, qinet_error *error) {
     size_t *chosen = layout->chosen, needed = (chosen[0] == UNCHOSEN) + (chosen[1] == UNCHOSEN);
     size_t spare[2] = {UNCHOSEN, UNCHOSEN}, count = 0, index = UNCHOSEN;
     for (size_t i = 0; i < layout->width; i++) {
@@ -121,8 +121,8 @@ static qinet_status choose_the_rest(qinet_layout *layout, qinet_error *error) {
     return list_columns(layout, QINET_ERROR_FORMAT, error);
 }
 
-qinet_status qinet_layout_choose_columns(qinet_layout *layout, const qinet_table_options *options,
-                                         qinet_error *error) {
+qinet_status qinet_table_choose_columns(qinet_table_layout *layout,
+                                        const qinet_table_options *options, qinet_error *error) {
     const char *asked[] = {options->x_column, options->y_column}, *axes[] = {"x", "y"};
     size_t *chosen = layout->chosen;
     for (int k = 0; k < 2; k++) {

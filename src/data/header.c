@@ -4,39 +4,39 @@
 
 #include <string.h>
 
-static bool is_value(qinet_cell cell) {
-    qinet_cell_kind kind = qinet_cell_classify(cell);
-    return kind == QINET_CELL_NUMBER || kind == QINET_CELL_MISSING;
+static bool is_value(qinet_field cell) {
+    qinet_field_kind kind = qinet_field_classify(cell);
+    return kind == QINET_FIELD_NUMBER || kind == QINET_FIELD_MISSING;
 }
 
-static bool is_sound_data(const qinet_layout *layout, const qinet_row *row) {
+static bool is_sound_data(const qinet_table_layout *layout, const qinet_row *row) {
     for (size_t i = 0; i < layout->numeric_width; i++)
         if (layout->columns[i].numeric &&
-            qinet_cell_classify(qinet_row_cell(row, i)) != QINET_CELL_NUMBER)
+            qinet_field_classify(qinet_row_field(row, i)) != QINET_FIELD_NUMBER)
             return false;
-    return qinet_row_tally(row, QINET_CELL_NUMBER) > 0;
+    return qinet_row_tally(row, QINET_FIELD_NUMBER) > 0;
 }
 
 /* As in "3 m", "-4%" and "(5)". */
-static bool starts_like_a_number(qinet_cell cell) {
+static bool starts_like_a_number(qinet_field cell) {
     size_t i = 0;
     while (i < cell.length && strchr("+-.(<>~", cell.text[i]))
         i++;
     return i < cell.length && cell.text[i] >= '0' && cell.text[i] <= '9';
 }
 
-static bool might_be_data(const qinet_layout *layout, const qinet_row *row) {
-    size_t words = qinet_row_tally(row, QINET_CELL_TEXT);
-    if (words == 0 || (words == 1 && qinet_row_tally(row, QINET_CELL_NUMBER) > 0))
+static bool might_be_data(const qinet_table_layout *layout, const qinet_row *row) {
+    size_t words = qinet_row_tally(row, QINET_FIELD_TEXT);
+    if (words == 0 || (words == 1 && qinet_row_tally(row, QINET_FIELD_NUMBER) > 0))
         return true;
     if (layout->separator == ' ' && row->count != layout->width)
         return false;
     bool all_alike = true;
     for (size_t i = 0; i < layout->numeric_width; i++) {
-        qinet_cell cell = qinet_row_cell(row, i);
+        qinet_field cell = qinet_row_field(row, i);
         if (!layout->columns[i].numeric)
             continue;
-        if (qinet_cell_classify(cell) == QINET_CELL_NUMBER)
+        if (qinet_field_classify(cell) == QINET_FIELD_NUMBER)
             return true;
         all_alike &= is_value(cell) || starts_like_a_number(cell);
     }
@@ -50,18 +50,18 @@ static bool numbers_the_columns(const qinet_row *row) {
     for (size_t i = 1; i < row->filled; i++) {
         char number[sizeof "18446744073709551615"];
         snprintf(number, sizeof number, "%zu", i - 1);
-        if (!qinet_cell_spells(row->cells[i], number))
+        if (!qinet_field_spells(row->cells[i], number))
             return false;
     }
     return true;
 }
 
 /* Between blanks, the "(s)" of "time (s)" is a cell of its own, but heads no column. */
-static bool is_loose_unit(const qinet_layout *layout, qinet_cell cell) {
+static bool is_loose_unit(const qinet_table_layout *layout, qinet_field cell) {
     return layout->separator == ' ' && cell.length > 0 && strchr("([", cell.text[0]);
 }
 
-static size_t count_headings(const qinet_layout *layout, const qinet_row *row) {
+static size_t count_headings(const qinet_table_layout *layout, const qinet_row *row) {
     size_t count = 0;
     for (size_t i = 0; i < row->filled; i++)
         count += !is_loose_unit(layout, row->cells[i]);
@@ -69,7 +69,7 @@ static size_t count_headings(const qinet_layout *layout, const qinet_row *row) {
 }
 
 /* R leaves out the heading of its row names, and quotes the others. */
-static bool omits_first_heading(const qinet_layout *layout, const qinet_row *row) {
+static bool omits_first_heading(const qinet_table_layout *layout, const qinet_row *row) {
     return layout->separator != ',' && row->quoted && row->count + 1 == layout->width;
 }
 
@@ -85,19 +85,19 @@ static int count_wanted(const qinet_row *row, const qinet_table_options *options
 }
 
 /* How good a header the row would make; 0 if its cells do not line up with the columns. */
-static int rate_header(const qinet_layout *layout, const qinet_row *row, int wanted) {
+static int rate_header(const qinet_table_layout *layout, const qinet_row *row, int wanted) {
     size_t headings = count_headings(layout, row);
     bool lines_up = row->comment || layout->separator == ' '
                         ? headings >= layout->numeric_width && headings <= layout->width
                         : headings >= layout->numeric_width || wanted == 2;
     if (!lines_up && !omits_first_heading(layout, row))
         return 0;
-    bool complete = qinet_row_tally(row, QINET_CELL_EMPTY) <= (row->cells[0].length == 0);
+    bool complete = qinet_row_tally(row, QINET_FIELD_EMPTY) <= (row->cells[0].length == 0);
     /* The wanted names count most; then, not being a comment; then, having no holes. */
     return 1 + 4 * wanted + 2 * !row->comment + complete;
 }
 
-static void take_names(qinet_layout *layout, const qinet_row *row) {
+static void take_names(qinet_table_layout *layout, const qinet_row *row) {
     size_t column = omits_first_heading(layout, row);
     for (size_t i = 0; i < row->filled; i++)
         if (!is_loose_unit(layout, row->cells[i]))
@@ -108,7 +108,7 @@ static void take_names(qinet_layout *layout, const qinet_row *row) {
         layout->width = column;
 }
 
-static qinet_status find_rows(qinet_layout *layout, qinet_rows *rows,
+static qinet_status find_rows(qinet_table_layout *layout, qinet_rows *rows,
                               const qinet_table_options *options, qinet_error *error) {
     const qinet_row *row;
     int best = 0;
@@ -143,8 +143,8 @@ static qinet_status find_rows(qinet_layout *layout, qinet_rows *rows,
     }
 }
 
-qinet_status qinet_layout_find_header(qinet_layout *layout, qinet_rows *rows,
-                                      const qinet_table_options *options, qinet_error *error) {
+qinet_status qinet_table_find_header(qinet_table_layout *layout, qinet_rows *rows,
+                                     const qinet_table_options *options, qinet_error *error) {
     QINET_TRY(find_rows(layout, rows, options, error));
     const qinet_row *row;
     qinet_rows_restart(rows, layout->separator, true);

@@ -1,6 +1,6 @@
 /* Decimal text to the nearest double. strtod alone would take most of the time of reading a table,
  * and would take its decimal mark from the locale. */
-#include "src/data/cell.h"
+#include "src/data/field.h"
 
 #include <float.h>
 #include <mpfr.h>
@@ -85,7 +85,7 @@ static bool only_a_comment_follows(cursor c) {
     return take(&c, '#') && (take(&c, ' ') || c.at[-2] == ' ');
 }
 
-bool qinet_numeral_scan(qinet_numeral *numeral, qinet_cell cell, char decimal) {
+bool qinet_numeral_scan(qinet_numeral *numeral, qinet_field cell, char decimal) {
     cursor c = {cell.text, cell.text + cell.length};
     *numeral = (qinet_numeral){.negative = take_sign(&c)};
     const char *start = c.at;
@@ -102,7 +102,7 @@ bool qinet_numeral_scan(qinet_numeral *numeral, qinet_cell cell, char decimal) {
     /* "1." is a number, but the comma of "1," or ",1" separates. */
     bool complete =
         decimal == ',' && numeral->has_decimal_mark ? whole && fraction : whole || fraction;
-    numeral->digits = (qinet_cell){start, c.at - start};
+    numeral->digits = (qinet_field){start, c.at - start};
     numeral->exponent = -(long)fraction;
     return complete && take_exponent(numeral, &c) && only_a_comment_follows(c);
 }

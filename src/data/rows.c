@@ -42,8 +42,8 @@ static qinet_status refill(qinet_rows *rows, qinet_error *error) {
 }
 
 /* Takes a line, without its end. Its text is NULL if there is none left. */
-static qinet_status take_line(qinet_cell *line, qinet_rows *rows, qinet_error *error) {
-    *line = (qinet_cell){NULL, 0};
+static qinet_status take_line(qinet_field *line, qinet_rows *rows, qinet_error *error) {
+    *line = (qinet_field){NULL, 0};
     size_t length = strcspn(rows->block + rows->next, "\r\n");
     /* It takes two more bytes to tell CR from CRLF. */
     while (rows->next + length + 2 > rows->size && !rows->drained) {
@@ -60,7 +60,7 @@ static qinet_status take_line(qinet_cell *line, qinet_rows *rows, qinet_error *e
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     if (*text == *byte_order_mark && strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
         text += strlen(byte_order_mark);
-    *line = (qinet_cell){text, end - text};
+    *line = (qinet_field){text, end - text};
     return QINET_OK;
 }
 
@@ -68,23 +68,23 @@ static bool is_blank(char c) {
     return c == ' ' || c == '\t';
 }
 
-static qinet_cell trim(const char *start, const char *end) {
+static qinet_field trim(const char *start, const char *end) {
     while (start < end && is_blank(*start))
         start++;
     while (start < end && is_blank(end[-1]))
         end--;
-    return (qinet_cell){start, end - start};
+    return (qinet_field){start, end - start};
 }
 
 /* Takes away the sign that makes the line a comment, and says whether there was one. */
-static bool strip_comment_sign(qinet_cell *line) {
+static bool strip_comment_sign(qinet_field *line) {
     const char *end = line->text + line->length;
-    qinet_cell start = trim(line->text, end);
+    qinet_field start = trim(line->text, end);
     char sign = *start.text;
     if (start.length == 0 || !(sign == '#' || sign == '%' || sign == '!' ||
                                ((sign == '/' || sign == '`') && start.text[1] == sign)))
         return false;
-    if (qinet_cell_error_length(start) > 0)
+    if (qinet_field_error_length(start) > 0)
         return false;
     const char *text = start.text;
     while (text < end && *text == sign)
@@ -96,7 +96,7 @@ static bool strip_comment_sign(qinet_cell *line) {
     return true;
 }
 
-static void add_cell(qinet_rows *rows, qinet_cell cell) {
+static void add_cell(qinet_rows *rows, qinet_field cell) {
     qinet_row *row = &rows->row;
     if (row->count == QINET_MAX_COLUMNS) {
         rows->overflowed = true;
@@ -107,9 +107,8 @@ static void add_cell(qinet_rows *rows, qinet_cell cell) {
         row->filled = row->count;
 }
 
-/* Without quotes the cells can stay where they are, which is several times as fast as the parser.
- */
-static void split_in_place(qinet_rows *rows, qinet_cell line) {
+/* Without quotes the cells can stay where they are, and need not pass through the parser. */
+static void split_in_place(qinet_rows *rows, qinet_field line) {
     const char *start = line.text, *end = start + line.length;
     while (start <= end) {
         const char *stop = rows->separator == ' ' ? start + strcspn(start, " \t\r\n")
@@ -144,7 +143,7 @@ static bool feed(qinet_rows *rows, const char *text, size_t length) {
 }
 
 /* Parses a row that has quotes. It goes on for as many lines as a quoted cell does. */
-static qinet_status split_quoted(qinet_rows *rows, qinet_cell line, qinet_error *error) {
+static qinet_status split_quoted(qinet_rows *rows, qinet_field line, qinet_error *error) {
     rows->row_ended = false;
     rows->unquoted_size = 0;
     csv_set_opts(&rows->parser, CSV_EMPTY_IS_NULL);
@@ -172,7 +171,7 @@ qinet_status qinet_rows_next(const qinet_row **next, qinet_rows *rows, qinet_err
     qinet_row *row = &rows->row;
     *next = row;
     do {
-        qinet_cell line;
+        qinet_field line;
         row->number = row->count = row->filled = 0;
         QINET_TRY(take_line(&line, rows, error));
         if (!line.text)
@@ -203,7 +202,7 @@ void qinet_rows_restart(qinet_rows *rows, char separator, bool preview) {
 }
 
 static qinet_status read_top(qinet_rows *rows, qinet_error *error) {
-    qinet_cell line = {"", 0};
+    qinet_field line = {"", 0};
     while (rows->lines < rows->skip && line.text)
         QINET_TRY(take_line(&line, rows, error));
     QINET_TRY(refill(rows, error));

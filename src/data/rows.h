@@ -2,7 +2,7 @@
 #ifndef QINET_DATA_ROWS_H
 #define QINET_DATA_ROWS_H
 
-#include "src/data/cell.h"
+#include "src/data/field.h"
 #include <qinet/status.h>
 #include <stdio.h>
 
@@ -17,12 +17,12 @@ typedef struct {
     bool quoted;   /* some cell is */
     size_t count;  /* of cells */
     size_t filled; /* cells up to the last that is not empty; at least 1 */
-    qinet_cell cells[QINET_MAX_COLUMNS];
+    qinet_field cells[QINET_MAX_COLUMNS];
 } qinet_row;
 
 /* An empty cell if the row is too short. */
-static inline qinet_cell qinet_row_cell(const qinet_row *row, size_t column) {
-    return column < row->count ? row->cells[column] : (qinet_cell){"", 0};
+static inline qinet_field qinet_row_field(const qinet_row *row, size_t column) {
+    return column < row->count ? row->cells[column] : (qinet_field){"", 0};
 }
 
 typedef struct qinet_rows qinet_rows;

@@ -14,10 +14,10 @@ typedef struct {
     size_t width;
 } evidence;
 
-size_t qinet_row_tally(const qinet_row *row, qinet_cell_kind kind) {
+size_t qinet_row_tally(const qinet_row *row, qinet_field_kind kind) {
     size_t count = 0;
     for (size_t i = 0; i < row->filled; i++)
-        count += qinet_cell_classify(row->cells[i]) == kind;
+        count += qinet_field_classify(row->cells[i]) == kind;
     return count;
 }
 
@@ -35,7 +35,7 @@ static evidence weigh(qinet_rows *rows, char separator, size_t *widths) {
     for (size_t seen = 0; seen < QINET_PREVIEW_ROWS;) {
         if (qinet_rows_next(&row, rows, NULL) != QINET_OK || !row->number)
             break;
-        size_t numbers = row->comment ? 0 : qinet_row_tally(row, QINET_CELL_NUMBER);
+        size_t numbers = row->comment ? 0 : qinet_row_tally(row, QINET_FIELD_NUMBER);
         numbers = numbers > 2 ? 2 : numbers;
         if (numbers > found.numbers) {
             found = (evidence){.numbers = numbers};
@@ -49,13 +49,13 @@ static evidence weigh(qinet_rows *rows, char separator, size_t *widths) {
             found.width = row->count;
         }
         for (size_t i = 0; i < row->filled; i++)
-            if (qinet_cell_classify(row->cells[i]) == QINET_CELL_NUMBER)
+            if (qinet_field_classify(row->cells[i]) == QINET_FIELD_NUMBER)
                 found.digits += row->cells[i].length;
     }
     return found;
 }
 
-static void find_numeric_columns(qinet_layout *layout, qinet_rows *rows, evidence shape,
+static void find_numeric_columns(qinet_table_layout *layout, qinet_rows *rows, evidence shape,
                                  size_t *counts) {
     const qinet_row *row;
     memset(counts, 0, shape.width * sizeof *counts);
@@ -64,11 +64,11 @@ static void find_numeric_columns(qinet_layout *layout, qinet_rows *rows, evidenc
         if (qinet_rows_next(&row, rows, NULL) != QINET_OK || !row->number)
             break;
         if (row->comment || row->count != shape.width ||
-            qinet_row_tally(row, QINET_CELL_NUMBER) < shape.numbers)
+            qinet_row_tally(row, QINET_FIELD_NUMBER) < shape.numbers)
             continue;
         seen++;
         for (size_t i = 0; i < shape.width; i++)
-            counts[i] += qinet_cell_classify(row->cells[i]) == QINET_CELL_NUMBER;
+            counts[i] += qinet_field_classify(row->cells[i]) == QINET_FIELD_NUMBER;
     }
     for (size_t i = 0; i < shape.width; i++) {
         layout->columns[i].numeric = 2 * counts[i] > shape.rows;
@@ -89,13 +89,13 @@ static qinet_status explain_no_numbers(qinet_rows *rows, char separator, qinet_e
             qinet_error_set(error,
                             "the table has no rows of data: they hold numbers between commas, "
                             "semicolons, tabs or spaces, and row %zu starts with '%.*s'",
-                            row->number, QINET_CELL_SHOWN(row->cells[0]));
+                            row->number, QINET_FIELD_SHOWN(row->cells[0]));
     }
     return status;
 }
 
-qinet_status qinet_layout_find_shape(qinet_layout *layout, qinet_rows *rows, char separator,
-                                     qinet_error *error) {
+qinet_status qinet_table_find_shape(qinet_table_layout *layout, qinet_rows *rows, char separator,
+                                    qinet_error *error) {
     if (separator && !strchr(separators, separator))
         return QINET_FAIL(error, QINET_ERROR_ARGUMENT,
                           "the separator must be a comma, semicolon, bar, tab or space");

@@ -20,7 +20,7 @@ struct qinet_table {
 
 typedef struct {
     qinet_table_options options;
-    qinet_layout layout;
+    qinet_table_layout layout;
     qinet_powers powers;
     char decimal; /* 0 until a number shows it */
     /* The first number such as 1,234 that was read with a decimal comma before that was shown. */
@@ -31,15 +31,15 @@ typedef struct {
 static qinet_status refuse_cell(const reader *r, const qinet_row *row, size_t column,
                                 const char *fault, qinet_error *error) {
     const char *name = r->layout.columns[column].name;
-    qinet_cell cell = qinet_row_cell(row, column);
+    qinet_field cell = qinet_row_field(row, column);
     qinet_error place = {""};
     if (*name)
-        qinet_error_set(&place, " (%.*s)", QINET_CELL_SHOWN(((qinet_cell){name, strlen(name)})));
+        qinet_error_set(&place, " (%.*s)", QINET_FIELD_SHOWN(((qinet_field){name, strlen(name)})));
     qinet_error_set(&place, "row %zu, column %zu%s", row->number, column + 1, place.message);
     if (cell.length == 0)
         return QINET_FAIL(error, QINET_ERROR_FORMAT, "%s is empty", place.message);
     return QINET_FAIL(error, QINET_ERROR_FORMAT, "%s: '%.*s' %s", place.message,
-                      QINET_CELL_SHOWN(cell), fault);
+                      QINET_FIELD_SHOWN(cell), fault);
 }
 
 static const char ambiguous[] = "may have decimals or thousands: say which mark is the decimal "
@@ -51,7 +51,7 @@ static bool is_ambiguous(const qinet_numeral *numeral) {
 
 /* Scans a cell while the decimal mark is unknown, and learns it if the cell shows it. */
 static bool scan_either(qinet_numeral *numeral, reader *r, const qinet_row *row, size_t column) {
-    qinet_cell cell = qinet_row_cell(row, column);
+    qinet_field cell = qinet_row_field(row, column);
     bool with_point = qinet_numeral_scan(numeral, cell, '.');
     if (with_point && !is_ambiguous(numeral)) {
         r->decimal = numeral->has_decimal_mark ? '.' : 0;
@@ -70,7 +70,7 @@ static bool scan_either(qinet_numeral *numeral, reader *r, const qinet_row *row,
 
 static qinet_status read_cell(double *value, reader *r, const qinet_row *row, size_t column,
                               qinet_error *error) {
-    qinet_cell cell = qinet_row_cell(row, column);
+    qinet_field cell = qinet_row_field(row, column);
     qinet_numeral numeral;
     if (r->decimal ? qinet_numeral_scan(&numeral, cell, r->decimal)
                    : scan_either(&numeral, r, row, column)) {
@@ -81,27 +81,27 @@ static qinet_status read_cell(double *value, reader *r, const qinet_row *row, si
                                 : refuse_cell(r, row, column, "is too large for a double", error);
     }
     const char *fault = "is not a number";
-    if (qinet_cell_classify(cell) == QINET_CELL_MISSING)
+    if (qinet_field_classify(cell) == QINET_FIELD_MISSING)
         fault = "is not a finite number: correct the row or remove it";
-    else if (qinet_cell_classify(cell) == QINET_CELL_NUMBER)
+    else if (qinet_field_classify(cell) == QINET_FIELD_NUMBER)
         fault = r->decimal == '.' ? "has a decimal comma, but the table's mark is the point"
                                   : "has a decimal point, but the table's mark is the comma";
     return refuse_cell(r, row, column, fault, error);
 }
 
 /* Refuses a row whose cells may have slipped into other columns. */
-static qinet_status check_width(const qinet_layout *layout, const qinet_row *row,
+static qinet_status check_width(const qinet_table_layout *layout, const qinet_row *row,
                                 qinet_error *error) {
     bool blanks = layout->separator == ' ';
     size_t width = layout->width;
     bool too_long = row->filled > width &&
-                    qinet_cell_classify(row->cells[width]) == QINET_CELL_NUMBER &&
+                    qinet_field_classify(row->cells[width]) == QINET_FIELD_NUMBER &&
                     !(blanks && width > layout->numeric_width &&
-                      qinet_cell_classify(row->cells[layout->numeric_width]) == QINET_CELL_TEXT);
+                      qinet_field_classify(row->cells[layout->numeric_width]) == QINET_FIELD_TEXT);
     if (too_long)
         return QINET_FAIL(error, QINET_ERROR_FORMAT,
                           "row %zu, column %zu: '%.*s' lies beyond the table's %zu columns%s",
-                          row->number, width + 1, QINET_CELL_SHOWN(row->cells[width]), width,
+                          row->number, width + 1, QINET_FIELD_SHOWN(row->cells[width]), width,
                           layout->separator == ','
                               ? "; if numbers hold commas, quote them or separate with semicolons"
                               : "");
@@ -142,7 +142,7 @@ static qinet_status add_row(qinet_table *table, reader *r, const qinet_row *row,
 }
 
 static qinet_status read_rows(qinet_table *table, reader *r, qinet_rows *rows, qinet_error *error) {
-    const qinet_layout *layout = &r->layout;
+    const qinet_table_layout *layout = &r->layout;
     qinet_rows_restart(rows, layout->separator, false);
     for (size_t seen = 1;; seen++) {
         const qinet_row *row;
@@ -173,9 +173,9 @@ static qinet_status read_table(qinet_table *table, reader *r, qinet_rows *rows,
     r->decimal = r->options.decimal;
     if (r->decimal && r->decimal != '.' && r->decimal != ',')
         return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "the decimal mark is a point or a comma");
-    QINET_TRY(qinet_layout_find_shape(&r->layout, rows, r->options.separator, error));
-    QINET_TRY(qinet_layout_find_header(&r->layout, rows, &r->options, error));
-    QINET_TRY(qinet_layout_choose_columns(&r->layout, &r->options, error));
+    QINET_TRY(qinet_table_find_shape(&r->layout, rows, r->options.separator, error));
+    QINET_TRY(qinet_table_find_header(&r->layout, rows, &r->options, error));
+    QINET_TRY(qinet_table_choose_columns(&r->layout, &r->options, error));
     qinet_powers_init(&r->powers);
     return read_rows(table, r, rows, error);
 }

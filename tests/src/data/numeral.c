@@ -1,5 +1,5 @@
 /* Conversions against MPFR and the C library. */
-#include "src/data/cell.h"
+#include "src/data/field.h"
 #include "src/support/random.h"
 #include "tests/support/check.h"
 #include <math.h>
@@ -16,7 +16,7 @@ static void setup(void) {
 TestSuite(data_numeral, .init = setup);
 
 static bool scan(qinet_numeral *numeral, const char *text, char decimal) {
-    return qinet_numeral_scan(numeral, (qinet_cell){text, strlen(text)}, decimal);
+    return qinet_numeral_scan(numeral, (qinet_field){text, strlen(text)}, decimal);
 }
 
 static void check(const char *text, char decimal, double expected) {

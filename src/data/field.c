@@ -1,4 +1,4 @@
-#include "src/data/cell.h"
+#include "src/data/field.h"
 
 #include <string.h>
 
@@ -6,7 +6,7 @@ enum {
     SHOWN_BYTES = 32
 };
 
-int qinet_cell_shown_length(qinet_cell cell) {
+int qinet_field_shown_length(qinet_field cell) {
     if (cell.length <= SHOWN_BYTES)
         return (int)cell.length;
     int length = SHOWN_BYTES;
@@ -24,7 +24,7 @@ static int fold(char c) {
     return is_capital(c) ? c - 'A' + 'a' : c;
 }
 
-bool qinet_cell_spells(qinet_cell cell, const char *word) {
+bool qinet_field_spells(qinet_field cell, const char *word) {
     if (strlen(word) != cell.length)
         return false;
     for (size_t i = 0; i < cell.length; i++)
@@ -33,7 +33,7 @@ bool qinet_cell_spells(qinet_cell cell, const char *word) {
     return true;
 }
 
-size_t qinet_cell_error_length(qinet_cell cell) {
+size_t qinet_field_error_length(qinet_field cell) {
     const char *text = cell.text;
     if (cell.length == 0 || text[0] != '#')
         return 0;
@@ -43,26 +43,26 @@ size_t qinet_cell_error_length(qinet_cell cell) {
     /* Their words differ by language, but all except "not available" end in a mark. */
     if (n > 2 && n < cell.length && (text[n] == '!' || text[n] == '?'))
         return n + 1;
-    qinet_cell word = {text, n};
-    return (n == 4 && text[1] == 'N' && text[2] == '/') || qinet_cell_spells(word, "#NV") ? n : 0;
+    qinet_field word = {text, n};
+    return (n == 4 && text[1] == 'N' && text[2] == '/') || qinet_field_spells(word, "#NV") ? n : 0;
 }
 
-static bool is_missing(qinet_cell cell) {
+static bool is_missing(qinet_field cell) {
     static const char *const words[] = {"nan", "inf",  "infinity", "na",
                                         "n/a", "null", "none",     "missing"};
     if (cell.text[0] == '-' || cell.text[0] == '+')
-        cell = (qinet_cell){cell.text + 1, cell.length - 1};
+        cell = (qinet_field){cell.text + 1, cell.length - 1};
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (qinet_cell_spells(cell, words[i]))
+        if (qinet_field_spells(cell, words[i]))
             return true;
-    return qinet_cell_error_length(cell) > 0;
+    return qinet_field_error_length(cell) > 0;
 }
 
-qinet_cell_kind qinet_cell_classify(qinet_cell cell) {
+qinet_field_kind qinet_field_classify(qinet_field cell) {
     qinet_numeral numeral;
     if (cell.length == 0)
-        return QINET_CELL_EMPTY;
+        return QINET_FIELD_EMPTY;
     if (qinet_numeral_scan(&numeral, cell, '.') || qinet_numeral_scan(&numeral, cell, ','))
-        return QINET_CELL_NUMBER;
-    return is_missing(cell) ? QINET_CELL_MISSING : QINET_CELL_TEXT;
+        return QINET_FIELD_NUMBER;
+    return is_missing(cell) ? QINET_FIELD_MISSING : QINET_FIELD_TEXT;
 }

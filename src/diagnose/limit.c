@@ -1,0 +1,233 @@
+/* Weighs the evidence, and names what limits the network. The causes are tried from the one whose
+ * signs are surest to the one that is left when the others are ruled out. */
+#include "src/diagnose/examination.h"
+
+#include "src/fit/readout.h"
+#include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* An error is explained by a floor that is within this factor of it, and another network is far
+ * better if it gains this factor twice. */
+static const double MARGIN = 10;
+/* Of the default tolerance of a fit: relative to max(max |f|, V / 8). */
+static const double FULL_ACCURACY = 1e-15, VARIATION_SHARE = 0.125;
+/* Terms this much larger than the network and its variation are cancelling. */
+static const double HEAVY_CANCELLATION = 30;
+/* A lambda below this share of the good one makes neighbours nearly alike. */
+static const double FLAT_SHARE = 0.5;
+/* A lambda above this multiple of the one that suits an error, allows no smaller error. */
+static const double ALIASING_SHARE = 0.9, GROSS_ALIASING = 1.25;
+/* An error that is a large part of the target shows that the two are unrelated. */
+static const double UNRELATED = 0.3;
+
+enum {
+    END_SHARE = 8, /* an end is one part in so many of the points */
+    LEAST_NOISE_POINTS = 16,
+    MOST_TRIAL_WIDTH = 4096 /* of the even grid that is tried for comparison */
+};
+
+const char *qinet_limit_name(qinet_limit limit) {
+    static const char *const names[] = {"none",         "unknown",  "noise",    "single_precision",
+                                        "cancellation", "halo",     "aliasing", "width",
+                                        "stalled",      "placement"};
+    return (size_t)limit < sizeof names / sizeof *names ? names[limit] : NULL;
+}
+
+/* Errors here are maxima, relative to max |f|. */
+typedef struct {
+    double error;      /* NaN without a target */
+    double goal;       /* what a default fit reaches */
+    double even_error; /* of least squares on a good even grid of the same width, or NaN */
+    double refit_gain; /* in L2, of least squares on the network's own neurons, or NaN */
+    double end_excess; /* of the error near the ends over that in between */
+    bool white;        /* the residuals of samples look like noise */
+} evidence;
+
+static double largest(const double *values, size_t first, size_t end) {
+    double most = 0;
+    for (size_t i = first; i < end; i++)
+        most = fmax(most, fabs(values[i]));
+    return most;
+}
+
+/* The residuals of neighbours are uncorrelated, within three standard deviations. */
+static bool is_white(const qinet_trace *trace) {
+    double size = largest(trace->residuals, 0, trace->count), squares = 0, products = 0;
+    for (size_t i = 0; i < trace->count; i++) {
+        double r = trace->residuals[i] / size;
+        squares += r * r;
+        products += i > 0 ? r * (trace->residuals[i - 1] / size) : 0;
+    }
+    return trace->count >= LEAST_NOISE_POINTS &&
+           products / squares < fmin(3 / sqrt((double)trace->count), 0.25) + 0.1;
+}
+
+static qinet_status try_even_grid(evidence *e, const qinet_examination *exam, qinet_error *error) {
+    const qinet_parameters *p = &exam->network;
+    qinet_trace trace;
+    qinet_grid grid;
+    QINET_TRY(qinet_trace_for_matrix(&trace, &exam->trace, p->width + 1, error));
+    qinet_status status = qinet_grid_init(&grid, p->activation, p->interval, p->width, error);
+    if (status == QINET_OK) {
+        qinet_network *network = NULL;
+        double aim = e->error / (MARGIN * MARGIN * MARGIN);
+        qinet_grid_place_uniformly(&grid, qinet_grid_halo(p->activation, aim),
+                                   qinet_grid_bandwidth(p->activation, aim));
+        qinet_points points = {.count = trace.count, .x = trace.x, .y = trace.y};
+        status = qinet_readout(&network, trace.residuals, &grid, points,
+                               fmax(aim / MARGIN, MARGIN * QINET_LEAST_RIDGE),
+                               &exam->options.control, error);
+        e->even_error = largest(trace.residuals, 0, trace.count) / exam->scale;
+        qinet_network_free(network);
+        qinet_grid_clear(&grid);
+    }
+    free(trace.x);
+    return status;
+}
+
+static qinet_status gather(evidence *e, const qinet_examination *exam, qinet_error *error) {
+    const qinet_diagnosis *d = exam->result;
+    const qinet_trace *trace = &exam->trace;
+    size_t end = trace->count / END_SHARE;
+    *e = (evidence){
+        .error = d->max_error / exam->scale,
+        .goal = FULL_ACCURACY * fmax(1, VARIATION_SHARE * exam->variation),
+        .even_error = NAN,
+        .refit_gain =
+            d->frontier.count ? d->relative_l2 / d->frontier.values[d->frontier.count - 1] : NAN,
+        .end_excess = d->max_error / largest(trace->residuals, 2 * end, trace->count - 2 * end),
+        .white = exam->options.samples.count && is_white(trace)};
+    /* With no more points than neurons, any grid would pass through them. */
+    if (e->error > MARGIN * e->goal && d->active <= MOST_TRIAL_WIDTH &&
+        exam->options.max_design_width > 0 && trace->count > d->active)
+        return try_even_grid(e, exam, error);
+    return QINET_OK;
+}
+
+static bool cancels(const qinet_examination *exam) {
+    return exam->result->cancellation > HEAVY_CANCELLATION * fmax(1, exam->variation);
+}
+
+static bool is_flat(const qinet_diagnosis *d) {
+    return d->lambda < FLAT_SHARE * d->good_lambda;
+}
+
+static bool lacks_halo(const qinet_diagnosis *d) {
+    return d->inside > END_SHARE && (d->halo_below < 2 || d->halo_above < 2) && !is_flat(d);
+}
+
+static qinet_limit judge_alone(const qinet_examination *exam) {
+    const qinet_diagnosis *d = exam->result;
+    if (cancels(exam))
+        return QINET_LIMIT_CANCELLATION;
+    if (is_flat(d) && d->design_points && 2 * d->rank <= d->active)
+        return QINET_LIMIT_PLACEMENT;
+    if (d->single_precision)
+        return QINET_LIMIT_SINGLE_PRECISION;
+    if (d->inside > END_SHARE && d->lambda > GROSS_ALIASING * d->good_lambda)
+        return QINET_LIMIT_ALIASING;
+    return lacks_halo(d) ? QINET_LIMIT_HALO : QINET_LIMIT_UNKNOWN;
+}
+
+static qinet_limit judge(const qinet_examination *exam, const evidence *e) {
+    const qinet_diagnosis *d = exam->result;
+    bool stalled = e->refit_gain > MARGIN * MARGIN, better = d->width_suffices;
+    if (e->error <= MARGIN * e->goal)
+        return cancels(exam) ? QINET_LIMIT_CANCELLATION : QINET_LIMIT_NONE;
+    if (d->single_precision && e->error <= FLT_EPSILON * exam->sensitivity)
+        return QINET_LIMIT_SINGLE_PRECISION;
+    if (e->white && !better)
+        return QINET_LIMIT_NOISE;
+    if (e->error <= DBL_EPSILON * exam->sensitivity)
+        return cancels(exam) ? QINET_LIMIT_CANCELLATION : QINET_LIMIT_NONE;
+    if (!is_flat(d) && (better || stalled) && e->end_excess > MARGIN * MARGIN)
+        return QINET_LIMIT_HALO;
+    if (d->inside > END_SHARE && (better || isnan(e->even_error)) && !stalled &&
+        d->lambda > ALIASING_SHARE * qinet_grid_bandwidth(exam->network.activation, e->error))
+        return QINET_LIMIT_ALIASING;
+    if (lacks_halo(d) && better && !stalled)
+        return QINET_LIMIT_HALO;
+    if (cancels(exam) && (better || stalled))
+        return QINET_LIMIT_CANCELLATION;
+    if (stalled)
+        return QINET_LIMIT_STALLED;
+    return better ? QINET_LIMIT_PLACEMENT : QINET_LIMIT_WIDTH;
+}
+
+#define SAY(...) snprintf(d->summary, sizeof d->summary, __VA_ARGS__)
+
+/* The limits that lie in the numbers rather than in the neurons. */
+static void explain_numbers(qinet_diagnosis *d, const qinet_examination *exam, const evidence *e) {
+    if (d->limit == QINET_LIMIT_NONE)
+        SAY("Only the rounding of doubles limits this network: its error is %.1e of the target's "
+            "size, and its terms do not cancel.",
+            e->error);
+    else if (d->limit == QINET_LIMIT_UNKNOWN)
+        SAY("Nothing in the slopes, centres or weights limits this network; whether it is wide "
+            "enough shows only against a target.");
+    else if (d->limit == QINET_LIMIT_NOISE)
+        SAY("Noise in the samples limits this network: its residuals, %.1e of the values in L2, "
+            "are uncorrelated, so a closer fit would only follow the noise.",
+            d->relative_l2);
+    else
+        SAY("Single precision limits this network: its parameters were rounded to F32, which "
+            "alone can cost %.0e of its size.",
+            FLT_EPSILON * exam->sensitivity);
+}
+
+static void explain(qinet_diagnosis *d, const qinet_examination *exam, const evidence *e) {
+    switch (d->limit) {
+    case QINET_LIMIT_CANCELLATION:
+        SAY("Cancellation limits this network: with lambda = %.2g (%.2g is good), outer weights of "
+            "up to %.1e make terms that are %.1e times their sum.",
+            d->lambda, d->good_lambda, d->weights.max, d->cancellation);
+        break;
+    case QINET_LIMIT_HALO:
+        SAY("The halo limits this network: with %zu centres below the interval and %zu above it, "
+            "it cannot be as accurate near the ends as in the middle.",
+            d->halo_below, d->halo_above);
+        break;
+    case QINET_LIMIT_ALIASING:
+        SAY("Aliasing limits this network: lambda = %.2g (%.2g is good) makes the neurons too "
+            "sharp for their spacing, so it ripples between the centres, at any width.",
+            d->lambda, d->good_lambda);
+        break;
+    case QINET_LIMIT_WIDTH:
+        SAY("Width limits this network: %zu neuron%s too few for this target, and an error of "
+            "%.1e of its size is about what so many can do.",
+            d->active, d->active == 1 ? " is" : "s are", e->error);
+        break;
+    case QINET_LIMIT_STALLED:
+        SAY("%s: least squares for the outer weights alone would take its relative L2 error from "
+            "%.1e to %.1e%s.",
+            d->relative_l2 > UNRELATED ? "This network is untrained, or was made for another "
+                                         "target, interval or activation"
+            : is_flat(d)               ? "Stalled training limits this network"
+                                       : "The outer weights limit this network",
+            d->relative_l2, d->frontier.values[d->frontier.count - 1],
+            is_flat(d) ? ", but its slopes are so small for its width that the neurons are nearly "
+                         "dependent"
+                       : "");
+        break;
+    case QINET_LIMIT_PLACEMENT:
+        SAY("The placing of its neurons limits this network: %s, with lambda = %.2g (%.2g is good) "
+            "and %zu of %zu centres in the interval.",
+            is_flat(d) ? "they are too flat to differ much, as after stalled training"
+                       : "an even grid of as many does far better",
+            d->lambda, d->good_lambda, d->inside, d->active);
+        break;
+    default:
+        explain_numbers(d, exam, e);
+    }
+}
+
+qinet_status qinet_examine_limit(qinet_examination *exam, qinet_error *error) {
+    qinet_diagnosis *d = exam->result;
+    evidence e;
+    QINET_TRY(gather(&e, exam, error));
+    d->width_suffices = MARGIN * MARGIN * e.even_error < e.error;
+    d->limit = exam->has_target ? judge(exam, &e) : judge_alone(exam);
+    explain(d, exam, &e);
+    return QINET_OK;
+}
