@@ -17,6 +17,8 @@
 #define HEADROOM 4 /* an argument this far below overflow is safe to work with */
 #define TINY (8 * DBL_TRUE_MIN)
 #define DEFAULT_ACTIVATION_ERROR 0x1p-50
+/* Left of -this, a ramp's gate is computed as zero or next to it, and its error stops growing. */
+#define CLOSED_GATE 40
 /* Beside |w x| + |b|, at least the error of a computed z, twice: ours and the forward pass's. */
 #define ARGUMENT_PADDING 0x1p-50
 /* A neuron is bounded on a cell that spans at most this fraction of 1 + |z|. */
@@ -161,11 +163,13 @@ static void widen(envelope *e, const sweep *s, bool right, double near, double f
             join(e, s->profile[right][i]);
 }
 
-/* The error that an activation may have where |z| <= far and |act(z)| <= size. */
-static double own_error(const sweep *s, double far, double size) {
+/* The error that an activation may have where low <= z <= high and |act(z)| <= size. */
+static double own_error(const sweep *s, double low, double high, double size) {
     if (s->activation_error > 0)
-        return s->activation_error * (s->facts->is_ramp ? larger(1, far) : 1);
-    return DEFAULT_ACTIVATION_ERROR * (s->facts->is_ramp ? far : s->facts->is_odd ? size : 1);
+        return s->activation_error * (s->facts->is_ramp ? larger(1, larger(-low, high)) : 1);
+    if (s->facts->is_ramp)
+        return DEFAULT_ACTIVATION_ERROR * larger(smaller(-low, CLOSED_GATE), high);
+    return DEFAULT_ACTIVATION_ERROR * (s->facts->is_odd ? size : 1);
 }
 
 /* Counts a neuron whose exact and computed z both lie in [low, high], at most `shift` apart. */
@@ -182,14 +186,13 @@ static void count_neuron(tally *t, const sweep *s, double v, double low, double 
     double swing = saturated ? 2 * TAIL : e.most - e.least;
     double moved = smaller(e.slope * shift, swing + (facts->is_ramp && high > 0 ? shift : 0));
 
-    double far = larger(-low, high);
     double above = larger(e.most, 0) + (facts->is_ramp ? larger(high, 0) : 0);
     double below = larger(-e.least, 0);
     if (facts->is_ramp || facts->is_odd) { /* |act(z)| <= |z|, and it has the sign of z */
         above = smaller(above, larger(high, 0));
         below = smaller(below, larger(-low, 0));
     }
-    double own = own_error(s, far, larger(above, below)) + TINY;
+    double own = own_error(s, low, high, larger(above, below)) + TINY;
     above = fabs(v) * (above + own) + TINY;
     below = fabs(v) * (below + own) + TINY;
     double size = larger(above, below);

@@ -1,6 +1,6 @@
 #include "ref/network/expansion.h"
 
-#include "src/support/array.h"
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -87,11 +87,13 @@ static bool collect_part(const qinet_branch *part, void *context) {
     collector *c = context;
     qinet_expansion *expansion = c->expansion;
     size_t count = expansion->parts.count;
-    uint32_t **lists =
-        qinet_array_reserve(expansion->pending, &expansion->capacity, count + 1, sizeof *lists);
-    if (!lists)
-        return qinet_pulse_out_of_memory(c->pulse);
-    expansion->pending = lists;
+    if (count == expansion->capacity) {
+        uint32_t **lists = realloc(expansion->pending, (2 * count + 1) * sizeof *lists);
+        if (!lists)
+            return qinet_pulse_out_of_memory(c->pulse);
+        expansion->pending = lists;
+        expansion->capacity = 2 * count + 1;
+    }
     uint32_t *list = malloc((part->pending + 1) * sizeof *list);
     if (!list || !qinet_stack_push(&expansion->parts, part)) {
         free(list);
