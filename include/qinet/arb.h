@@ -9,6 +9,7 @@
 #include <flint/fmpq.h>
 
 #if __FLINT_RELEASE >= 30000
+#include <flint/acb_dft.h>
 #include <flint/acb_hypgeom.h>
 #include <flint/acb_poly.h>
 #include <flint/arb_hypgeom.h>
@@ -17,6 +18,7 @@
 #include <flint/acb.h>
 #include <flint/arb.h>
 #else
+#include <acb_dft.h>
 #include <acb_hypgeom.h>
 #include <arb_hypgeom.h>
 #include <arb_poly.h>
