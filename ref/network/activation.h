@@ -7,7 +7,8 @@
 #include <qinet/arb.h>
 #include <stdbool.h>
 
-/* act(z) = a constant + gain tanh^(order)(stretch z), with gain and stretch powers of two. */
+/* act(z) = the mean of its two asymptotes + gain g^(order)(stretch z), where g(z) is tanh z, or
+ * z tanh z for a ramp. Gain and stretch are powers of two. */
 typedef struct {
     double gain, stretch; /* both 0 for an activation that has no such form */
     unsigned order;

@@ -15,7 +15,6 @@ enum {
     /* A neuron's share of the accuracy is one over the number that are pending. On the way down
      * to a leaf these shares add up to at most a harmonic number, which is about 2^SHARE_BITS. */
     SHARE_BITS = 4,
-    TAIL_BITS = 2,  /* all the saturated neurons together take 2^-this of the accuracy */
     GUARD_BITS = 40 /* for the growth of radii in a recurrence on balls */
 };
 
@@ -28,22 +27,23 @@ typedef struct {
     qinet_branch *branch;
     const qinet_subject *subject;
     const qinet_activation_facts *facts;
-    double centre, radius; /* the cell's, to nearest and rounded up */
-    slong tail_exponent;   /* a saturated neuron is within 2^this of its asymptote */
-    mag_t tolerance;       /* for a neuron that is expanded */
+    double centre, radius;    /* the cell's, to nearest and rounded up */
+    slong tolerance_exponent; /* what each neuron may leave out */
+    mag_t tolerance;          /* the same as a number */
     size_t saturated;
     arf_t intercept, slope;  /* the exact sum of the asymptotes, as a function of x */
     arb_t z, extent, factor; /* the neuron in hand is factor act^(derivative)(z + extent s) */
 } absorption;
 
-/* sum += a b, exactly. */
-static void add_product(arf_t sum, double a, double b) {
-    if (b == 0)
+/* sum += a b c, exactly. c is zero or a power of two, of either sign. */
+static void add_product(arf_t sum, double a, double b, double c) {
+    if (c == 0)
         return;
     arf_t x, y;
     arf_init(x);
     arf_init(y);
-    arf_set_d(x, a);
+    arf_set_d(x, c < 0 ? -a : a);
+    arf_mul_2exp_si(x, x, ilogb(c));
     arf_set_d(y, b);
     arf_addmul(sum, x, y, ARF_PREC_EXACT, ARF_RND_DOWN);
     arf_clear(x);
@@ -72,21 +72,22 @@ static double reach(const absorption *work, neuron n) {
     slong bits = ilogb(n.v) + 1;
     if (work->subject->derivative)
         bits += (slong)work->subject->derivative * (ilogb(n.w) + 1);
-    return qinet_activation_reach(work->facts, bits - work->tail_exponent);
+    return qinet_activation_reach(work->facts, bits - work->tolerance_exponent);
 }
 
-static void add_asymptote(absorption *work, neuron n, bool is_right) {
+/* Adds the neuron's asymptote on the left for side = -1, on the right for 1, or their mean for 0.
+ */
+static void add_asymptote(absorption *work, neuron n, int side) {
+    const qinet_activation_facts *facts = work->facts;
     unsigned derivative = work->subject->derivative;
-    work->saturated++;
-    if (derivative == 0)
-        add_product(work->intercept, n.v, is_right ? work->facts->right : work->facts->left);
-    if (!is_right || !work->facts->is_ramp)
-        return;
+    double share = 0.5 * (1 + side); /* of the right one */
+    double ramp = facts->is_ramp ? share : 0;
     if (derivative == 0) {
-        add_product(work->intercept, n.v, n.b);
-        add_product(work->slope, n.v, n.w);
+        add_product(work->intercept, n.v, 1, (1 - share) * facts->left + share * facts->right);
+        add_product(work->intercept, n.v, n.b, ramp);
+        add_product(work->slope, n.v, n.w, ramp);
     } else if (derivative == 1) {
-        add_product(work->intercept, n.v, n.w);
+        add_product(work->intercept, n.v, n.w, ramp);
     }
 }
 
@@ -109,10 +110,10 @@ static bool add_in_fixed_point(absorption *work, neuron n, slong length) {
     multiply_by_power_of_two(factor, work->factor, form.gain);
     for (unsigned i = 0; i < derivative; i++)
         multiply_by_power_of_two(factor, factor, form.stretch);
-    bool added = qinet_sum_add_tanh(&work->branch->sum, factor, form.order + derivative, z, extent,
-                                    length, work->tolerance);
-    if (added && derivative == 0)
-        add_product(work->intercept, n.v, 0.5 * (work->facts->left + work->facts->right));
+    bool added = qinet_sum_add_tanh(&work->branch->sum, factor, form.order + derivative,
+                                    work->facts->is_ramp, z, extent, length, work->tolerance);
+    if (added)
+        add_asymptote(work, n, 0);
     arb_clear(z);
     arb_clear(extent);
     arb_clear(factor);
@@ -177,7 +178,8 @@ static outcome absorb_one(absorption *work, neuron n) {
     double z = argument(work, n);
     double extent = n.w == 0 ? 0 : fabs(n.w) * work->radius * (1 + ROUNDING); /* rounded up */
     if (fabs(z) - extent >= reach(work, n)) {
-        add_asymptote(work, n, z > 0);
+        add_asymptote(work, n, z > 0 ? 1 : -1);
+        work->saturated++;
         return SKIPPED;
     }
     if (extent > QINET_MAX_EXTENT * work->facts->radius)
@@ -190,17 +192,16 @@ static outcome absorb_one(absorption *work, neuron n) {
 }
 
 static void begin(absorption *work, qinet_branch *branch, const qinet_subject *subject) {
-    slong accuracy = subject->accuracy_exponent;
-    *work = (absorption){
-        .branch = branch,
-        .subject = subject,
-        .facts = qinet_activation_facts_of(subject->network->activation),
-        .centre = arf_get_d(branch->cell.centre, ARF_RND_NEAR),
-        .radius = arf_get_d(branch->cell.radius, ARF_RND_UP),
-        .tail_exponent = accuracy - (slong)FLINT_BIT_COUNT(subject->network->width) - TAIL_BITS};
+    *work =
+        (absorption){.branch = branch,
+                     .subject = subject,
+                     .facts = qinet_activation_facts_of(subject->network->activation),
+                     .centre = arf_get_d(branch->cell.centre, ARF_RND_NEAR),
+                     .radius = arf_get_d(branch->cell.radius, ARF_RND_UP),
+                     .tolerance_exponent = subject->accuracy_exponent -
+                                           (slong)FLINT_BIT_COUNT(branch->pending) - SHARE_BITS};
     mag_init(work->tolerance);
-    mag_set_ui_2exp_si(work->tolerance, 1,
-                       accuracy - (slong)FLINT_BIT_COUNT(branch->pending) - SHARE_BITS);
+    mag_set_ui_2exp_si(work->tolerance, 1, work->tolerance_exponent);
     arf_init(work->intercept);
     arf_init(work->slope);
     arb_init(work->z);
@@ -215,7 +216,7 @@ static void finish(absorption *work) {
     arf_set(arb_midref(line), work->intercept);
     arf_addmul(arb_midref(line), work->slope, branch->cell.centre, ARF_PREC_EXACT, ARF_RND_DOWN);
     arf_mul(arb_midref(line + 1), work->slope, branch->cell.radius, ARF_PREC_EXACT, ARF_RND_DOWN);
-    mag_set_ui_2exp_si(arb_radref(line), work->saturated, work->tail_exponent);
+    mag_set_ui_2exp_si(arb_radref(line), work->saturated, work->tolerance_exponent);
     qinet_sum_add_balls(&branch->sum, line, 2);
     qinet_sum_settle(&branch->sum);
     _arb_vec_clear(line, 2);

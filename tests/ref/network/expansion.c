@@ -131,16 +131,22 @@ Test(network_expansion, fixed_point_series_is_within_its_bound) {
     mag_inf(tolerance);
     for (unsigned trial = 0; trial < 300; trial++) {
         unsigned order = trial % 6;
+        bool gated = trial % 5 == 0;
         double at = 20 * pow(qinet_random_uniform(&random, -1, 1), 3);
         double widest = fmin(QINET_MAX_RATIO * hypot(at, 1.57), QINET_MAX_EXTENT * 1.57);
         arb_set_d(z, at);
         arb_set_d(extent, trial % 4 ? widest : -0.7 * widest);
         arb_set_d(factor, qinet_random_uniform(&random, -0.01, 0.01));
         qinet_sum sum;
-        qinet_sum_init(&sum, -100, 0);
-        cr_assert(qinet_sum_add_tanh(&sum, factor, order, z, extent, LENGTH, tolerance));
+        qinet_sum_init(&sum, gated ? -93 : -100, 0);
+        cr_assert(qinet_sum_add_tanh(&sum, factor, order, gated, z, extent, LENGTH, tolerance));
 
         qinet_activation_series(series, QINET_TANH, z, LENGTH + order, PRECISION);
+        for (slong k = LENGTH + order - 1; gated && k >= 0; k--) {
+            arb_mul(series + k, series + k, z, PRECISION);
+            if (k > 0)
+                arb_add(series + k, series + k, series + k - 1, PRECISION);
+        }
         for (unsigned i = 0; i < order; i++)
             _arb_poly_derivative(series, series, LENGTH + order - i, PRECISION);
         mag_zero(total);
