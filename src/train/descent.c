@@ -87,6 +87,17 @@ static bool gains_dwindle(qinet_descent *d) {
     return d->steps >= QINET_DESCENT_WINDOW && sum < least_gain;
 }
 
+/* The modes were fitted to the samples too, and each hides a little of the error: by Akaike's final
+ * prediction error, one part in as many as there are samples. */
+static qinet_status publish(qinet_search *search, const qinet_descent *d, qinet_projection *p,
+                            qinet_error *error) {
+    QINET_TRY(qinet_projection_assess(p, error));
+    qinet_projection_publish(search, p);
+    search->expected *=
+        1 + (double)qinet_shape_mode_count(p->width, d->degree) / (double)p->set->count;
+    return QINET_OK;
+}
+
 /* A subset can miss a feature, so only a network that has met all the samples may be kept. That is
  * costly, and is done when the result could be the last. */
 static qinet_status confirm(qinet_descent *d, qinet_search *search, bool stage_over,
@@ -96,16 +107,13 @@ static qinet_status confirm(qinet_descent *d, qinet_search *search, bool stage_o
     if (!stage_over && !enough && search->iteration + 1 < search->options.iterations)
         return QINET_OK;
     qinet_projection_settle(&d->whole, d->shape.network, d->shape.width);
-    QINET_TRY(qinet_projection_assess(&d->whole, error));
-    qinet_projection_publish(search, &d->whole);
-    return QINET_OK;
+    return publish(search, d, &d->whole, error);
 }
 
 qinet_status qinet_descent_step(qinet_descent *d, qinet_search *search, qinet_error *error) {
     bool stage_over = !move(d) || gains_dwindle(d);
     d->ridge = qinet_projection_next_ridge(&d->marquardt.projection);
-    QINET_TRY(qinet_projection_assess(&d->marquardt.projection, error));
-    qinet_projection_publish(search, &d->marquardt.projection);
+    QINET_TRY(publish(search, d, &d->marquardt.projection, error));
     if (d->subset.count < search->set.count)
         QINET_TRY(confirm(d, search, stage_over, error));
     if (stage_over)

@@ -24,6 +24,7 @@ double qinet_projection_allocate(qinet_projection *p, qinet_arena *arena,
     p->square = qinet_arena_take(arena, columns, columns);
     p->basis = qinet_arena_take(arena, set->count, columns);
     p->midpoints = qinet_arena_take(arena, set->count, 1);
+    p->misses = qinet_arena_take(arena, set->count, 1);
     p->variances = qinet_arena_take(arena, set->count, 1);
     p->correction = qinet_arena_take(arena, columns, 1);
     return 2.0 * set->count * columns * columns;
@@ -140,15 +141,28 @@ static double predict_between_samples(qinet_projection *p) {
     return sum / (x[gaps] - x[0]);
 }
 
-qinet_status qinet_projection_assess(qinet_projection *p, qinet_error *error) {
+/* Another round follows any that halves the error; with many samples the first may fall short. */
+static qinet_status refine(qinet_projection *p, qinet_error *error) {
     const qinet_training_set *set = p->set;
     size_t columns = p->width + 1;
-    QINET_TRY(qinet_set_measure(&p->error, p->residual, set, p->parameters, p->width, error));
-    for (size_t j = 0; j < columns; j++)
-        p->correction[j] = -p->ridge * p->readout[j];
-    qinet_ridge_solve(p->correction, p->residual, &p->qr);
-    cblas_daxpy(columns, 1, p->correction, 1, p->parameters + 2 * p->width, 1);
-    QINET_TRY(qinet_set_measure(&p->error, NULL, set, p->parameters, p->width, error));
+    QINET_TRY(qinet_set_measure(&p->error, p->misses, set, p->parameters, p->width, error));
+    double before;
+    do {
+        before = p->error;
+        for (size_t j = 0; j < columns; j++)
+            p->correction[j] = -p->ridge * p->readout[j];
+        cblas_dcopy(set->count, p->misses, 1, p->residual, 1);
+        qinet_ridge_solve(p->correction, p->residual, &p->qr);
+        cblas_daxpy(columns, 1, p->correction, 1, p->readout, 1);
+        cblas_daxpy(columns, 1, p->correction, 1, p->parameters + 2 * p->width, 1);
+        QINET_TRY(qinet_set_measure(&p->error, p->misses, set, p->parameters, p->width, error));
+    } while (p->error < before / 2);
+    return QINET_OK;
+}
+
+qinet_status qinet_projection_assess(qinet_projection *p, qinet_error *error) {
+    const qinet_training_set *set = p->set;
+    QINET_TRY(refine(p, error));
     p->expected = fmax(p->error, sqrt(predict_between_samples(p) * (double)set->count) / set->norm);
     return QINET_OK;
 }

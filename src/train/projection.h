@@ -26,7 +26,7 @@ typedef struct {
     /* Set by qinet_projection_assess. */
     double error, expected; /* as in qinet_search */
 
-    double *square, *basis, *midpoints, *variances, *correction; /* scratch */
+    double *square, *basis, *midpoints, *misses, *variances, *correction; /* scratch */
 } qinet_projection;
 
 /* For up to `width` neurons, and `sides` as in qinet_ridge_allocate. Returns the cost of a solve.
