@@ -15,20 +15,33 @@ typedef enum {
     QINET_NODE_SUBTRACT,
     QINET_NODE_MULTIPLY,
     QINET_NODE_DIVIDE,
-    QINET_NODE_POWER, /* left ^ right */
-    QINET_NODE_CALL   /* of left; right is the order of a Bessel function, or else NULL */
+    QINET_NODE_POWER, /* left ^ right, with right constant and not a negative integer */
+    QINET_NODE_CALL   /* of left; right is the function's order, if it has one */
 } qinet_node_kind;
 
 typedef struct qinet_builtin qinet_builtin;
 typedef struct qinet_node qinet_node;
 
+/* The piece of the user's text that a node comes from. */
+typedef struct {
+    const char *text;
+    int length;
+    const qinet_builtin *call; /* if the piece is a call: of which function */
+} qinet_origin;
+
 struct qinet_node {
     qinet_node_kind kind;
     const qinet_node *left, *right;
-    fmpq_t number;
     const qinet_builtin *builtin;
-    bool constant; /* x does not occur in it */
-    size_t index;  /* its place among the nodes of its function: operands come first */
+    /* The value of a number. In a quotient, the order of a zero that is known to cancel. */
+    fmpq_t number;
+    const qinet_node *slope; /* the builtin's slope at left, where its series is made from that */
+    bool constant;           /* x does not occur in it */
+    bool nonnegative;        /* by its form, wherever it is defined */
+    int depth;
+    size_t index; /* its place among the nodes of its function: operands come first */
+    qinet_origin origin;
+    qinet_node *next; /* in its bucket of the pool */
 };
 
 /* The root, or NULL for a callback. */

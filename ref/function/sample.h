@@ -1,0 +1,14 @@
+/* Values to a fixed accuracy, whatever precision that takes. */
+#ifndef QINET_FUNCTION_SAMPLE_H
+#define QINET_FUNCTION_SAMPLE_H
+
+#include <qinet/arb.h>
+#include <qinet/function.h>
+#include <stdbool.h>
+
+/* Encloses a derivative at a point: to 90 bits, or in a ball about zero that is below every double.
+ * Returns false, with a ball that is wider or not finite, if no precision achieves that. */
+bool qinet_function_sample(arb_t value, const qinet_function *function, unsigned derivative,
+                           const arf_t x);
+
+#endif
