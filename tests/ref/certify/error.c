@@ -1,0 +1,280 @@
+/* Certificates against plain MPFR evaluation, and against errors that are known in closed form. */
+#include "ref/certify/certify.h"
+#include "tests/support/check.h"
+#include "tests/support/exact.h"
+#include "tests/support/networks.h"
+#include <float.h>
+#include <math.h>
+
+#define NETWORK(activation, lower, upper, constant, w, b, v)                                       \
+    network_make((qinet_parameters){                                                               \
+        activation, {lower, upper}, sizeof(w) / sizeof(double), w, b, v, constant, NULL})
+#define LIST(...) ((double[]){__VA_ARGS__})
+
+static qinet_certificate certify_with(const qinet_network *network, const char *expression,
+                                      const qinet_certify_options *options) {
+    qinet_function *function;
+    qinet_certificate certificate;
+    ASSERT_OK(qinet_function_parse(&function, expression, &error));
+    ASSERT_OK(qinet_certify(&certificate, network, function, options, &error));
+    qinet_function_free(function);
+    return certificate;
+}
+
+static qinet_certificate certify(const qinet_network *network, const char *expression,
+                                 unsigned derivative, double bound) {
+    qinet_certify_options options = {.derivative = derivative, .bound = bound, .error_only = true};
+    return certify_with(network, expression, &options);
+}
+
+/* Frees the network. */
+static qinet_certificate expect_error(qinet_network *network, const char *expression,
+                                      double error) {
+    qinet_certificate c = certify(network, expression, 0, INFINITY);
+    cr_assert_eq(c.verdict, QINET_PROVED, "%s: [%g, %g]", expression, c.lower, c.upper);
+    cr_assert(c.lower <= error * (1 + 1e-15) && error * (1 - 1e-15) <= c.upper,
+              "%s: %.17g is not in [%.17g, %.17g]", expression, error, c.lower, c.upper);
+    cr_assert_leq(c.upper, 1.01 * c.lower);
+    qinet_network_free(network);
+    return c;
+}
+
+/* f = size sin(rate x + phase) + exp(x / 4), whose derivatives are of the same form. */
+typedef struct {
+    int size, rate, phase;
+} wave;
+
+static double exact_error(const qinet_network *network, wave f, unsigned derivative, double x) {
+    MPFR_DECL_INIT(y, 200);
+    MPFR_DECL_INIT(t, 200);
+    mpfr_set_d(t, x, MPFR_RNDN);
+    mpfr_mul_si(t, t, f.rate, MPFR_RNDN);
+    mpfr_add_si(t, t, f.phase, MPFR_RNDN);
+    (derivative % 2 ? mpfr_cos : mpfr_sin)(y, t, MPFR_RNDN);
+    mpfr_mul_d(y, y, (derivative & 2 ? -f.size : f.size) * pow(f.rate, derivative), MPFR_RNDN);
+    mpfr_set_d(t, x / 4, MPFR_RNDN);
+    mpfr_exp(t, t, MPFR_RNDN);
+    mpfr_div_2ui(t, t, 2UL * derivative, MPFR_RNDN);
+    mpfr_add(y, y, t, MPFR_RNDN);
+    double high = mpfr_get_d(y, MPFR_RNDN);
+    mpfr_sub_d(y, y, high, MPFR_RNDN);
+    return fabs(exact_network_error(qinet_network_parameters(network), derivative, x, high,
+                                    mpfr_get_d(y, MPFR_RNDN)));
+}
+
+Test(certify_error, random_networks_agree_with_mpfr) {
+    qinet_random random = {3};
+    for (unsigned trial = 0; trial < 60; trial++) {
+        double lower = qinet_random_uniform(&random, -3, 1);
+        qinet_interval interval = {lower, lower + qinet_random_uniform(&random, 0.01, 4)};
+        qinet_network *network = network_random(&random, trial % QINET_ACTIVATION_COUNT, interval,
+                                                1 + trial % 8, trial % 4 ? 30 : 1e9);
+        const qinet_parameters *p = qinet_network_parameters(network);
+        wave f = {(int)trial % 3, 1 + (int)(qinet_random_bits(&random) % 40), (int)trial};
+        char expression[64];
+        snprintf(expression, sizeof expression, "%d*sin(%d*x+%d)+exp(x/4)", f.size, f.rate,
+                 f.phase);
+        unsigned derivative = trial % 5;
+
+        qinet_certificate c = certify(network, expression, derivative, INFINITY);
+        cr_assert(c.verdict == QINET_PROVED && c.upper <= 1.01 * c.lower, "trial %u", trial);
+        cr_assert(interval.lower <= c.at && c.at <= interval.upper);
+        double worst = exact_error(network, f, derivative, c.at);
+        cr_assert(c.lower <= worst && worst <= c.upper, "trial %u", trial);
+        for (size_t i = 0; i < 3 * p->width; i++) { /* around each neuron's centre */
+            double z = qinet_random_uniform(&random, -2, 2);
+            double x = (z - p->biases[i / 3]) / p->slopes[i / 3];
+            if (!(interval.lower <= x && x <= interval.upper))
+                x = qinet_random_uniform(&random, interval.lower, interval.upper);
+            cr_assert_leq(exact_error(network, f, derivative, x), c.upper, "trial %u", trial);
+        }
+        qinet_network_free(network);
+    }
+}
+
+/* A network is its own target, written out in full, and then one weight moves. */
+Test(certify_error, a_few_ulp_in_one_weight_show) {
+    static const char *const targets[QINET_ACTIVATION_COUNT] = {
+        "0.75*tanh(3*x+0.5)-2*tanh(0.25-7*x)",
+        "0.75/(1+exp(-3*x-0.5))-2/(1+exp(7*x-0.25))",
+        "0.375*(3*x+0.5)*(1+erf((3*x+0.5)/sqrt(2)))-(0.25-7*x)*(1+erf((0.25-7*x)/sqrt(2)))",
+        "0.75*(3*x+0.5)/(1+exp(-3*x-0.5))-2*(0.25-7*x)/(1+exp(7*x-0.25))",
+        "0.75*exp(-(3*x+0.5)^2/2)-2*exp(-(0.25-7*x)^2/2)",
+        "0.75*sech(3*x+0.5)^2-2*sech(0.25-7*x)^2"};
+    const double peaks[QINET_ACTIVATION_COUNT] = {
+        tanh(3.5), 1 / (1 + exp(-3.5)), 1.75 * erfc(-3.5 / sqrt(2)), 3.5 / (1 + exp(-3.5)), 1, 1};
+    for (qinet_activation a = 0; a < QINET_ACTIVATION_COUNT; a++) {
+        qinet_network *network = NETWORK(a, -1, 1, 0, LIST(3, -7), LIST(0.5, 0.25), LIST(0.75, -2));
+        for (unsigned derivative = 0; derivative <= QINET_MAX_DERIVATIVE; derivative++) {
+            qinet_certificate c = certify(network, targets[a], derivative, INFINITY);
+            cr_assert(c.verdict == QINET_PROVED && c.lower == 0, "%d, order %u", a, derivative);
+            cr_assert_lt(c.upper, 4e-18 * pow(10, derivative));
+        }
+        qinet_network_free(network);
+        for (int ulps = 1; ulps <= 4; ulps += 3) {
+            double change = ulps * 0x1p-53;
+            expect_error(
+                NETWORK(a, -1, 1, 0, LIST(3, -7), LIST(0.5, 0.25), LIST(0.75 + change, -2)),
+                targets[a], change * peaks[a]);
+        }
+    }
+}
+
+Test(certify_error, exact_networks_have_no_error) {
+    qinet_network *three = NETWORK(QINET_TANH, -1, 1, 3, LIST(1), LIST(0), LIST(0));
+    for (unsigned derivative = 0; derivative < 2; derivative++) {
+        qinet_certificate c = certify(three, "3", derivative, 0);
+        cr_assert(c.verdict == QINET_PROVED && c.upper == 0);
+    }
+    qinet_network_free(three);
+}
+
+Test(certify_error, huge_weights_cancel) {
+    static const double sizes[] = {1e12, 1e40, 1e300};
+    for (int i = 0; i < 3; i++) {
+        double v = sizes[i];
+        expect_error(
+            NETWORK(QINET_TANH, -1, 1, 1, LIST(2, 1, -2), LIST(0.5, 0, -0.5), LIST(v, 1e-17, v)),
+            "1", 1e-17 * tanh(1));
+        /* GELU(z) - GELU(-z) = z */
+        expect_error(
+            NETWORK(QINET_GELU, -1, 1, 0, LIST(1, -1, 1, -1), LIST(0, 0, 0, 0), LIST(v, -v, -v, v)),
+            "x/8", 0.125);
+    }
+}
+
+Test(certify_error, narrow_spikes_are_found) {
+    qinet_certificate c = expect_error(
+        NETWORK(QINET_TANH, -1, 1, 0, LIST(1e9, 1e9), LIST(-3e8 + 1, -3e8 - 1), LIST(0.25, -0.25)),
+        "0", 0.5 * tanh(1));
+    cr_assert_lt(fabs(c.at - 0.3), 1e-9);
+    expect_error(NETWORK(QINET_SECH2, -1, 1, 1, LIST(1e32), LIST(7), LIST(1e-15)), "1", 1e-15);
+    expect_error(NETWORK(QINET_GAUSSIAN, 0, 1, 1, LIST(-1e300), LIST(50), LIST(1e3)), "1", 1e3);
+    expect_error(NETWORK(QINET_TANH, -1, 1, 0, LIST(1), LIST(0), LIST(0)), "exp(-1e18*(x-0.3)^2)",
+                 1);
+}
+
+Test(certify_error, scales_do_not_matter) {
+    double gap = 1 - tanh(1);
+    expect_error(NETWORK(QINET_TANH, -1, 1, 0, LIST(1), LIST(0), LIST(1e300)), "1e300*x",
+                 1e300 * gap);
+    expect_error(NETWORK(QINET_TANH, -1, 1, 0, LIST(1), LIST(0), LIST(1e-300)), "1e-300*x",
+                 1e-300 * gap);
+    expect_error(NETWORK(QINET_TANH, -1e50, 1e50, 0, LIST(1e-50), LIST(0), LIST(1)), "x/1e50", gap);
+    expect_error(NETWORK(QINET_TANH, -1e-50, 0, 0, LIST(1e50), LIST(0), LIST(1)), "x*1e50", gap);
+    expect_error(NETWORK(QINET_TANH, 1e8, 1e8 + 1, 0, LIST(1), LIST(-1e8), LIST(1)), "x-1e8", gap);
+}
+
+Test(certify_error, singular_targets) {
+    expect_error(NETWORK(QINET_TANH, 0, 1, 0, LIST(1), LIST(0), LIST(0)), "sqrt(x)-x", 0.25);
+    expect_error(NETWORK(QINET_TANH, -1, 1, 2, LIST(1), LIST(0), LIST(0)), "abs(x-0.3)", 2);
+    expect_error(NETWORK(QINET_TANH, -1, 2, 0, LIST(1), LIST(0), LIST(0)), "sin(x)/x", 1);
+}
+
+/* The spike is at 1/3, and is 0 at every double. */
+Test(certify_error, a_peak_between_doubles_is_undecided) {
+    qinet_network *network =
+        NETWORK(QINET_GAUSSIAN, 0, 1, 0.125, LIST(3 * 0x1p80), LIST(-0x1p80), LIST(1));
+    static const double bounds[] = {INFINITY, 0.5};
+    for (int i = 0; i < 2; i++) {
+        qinet_certificate c = certify(network, "0", 0, bounds[i]);
+        cr_assert_eq(c.verdict, QINET_UNDECIDED);
+        cr_assert(0.124 < c.lower && c.lower <= 0.125 && 1.125 <= c.upper && c.upper < 1.13);
+    }
+    cr_assert_eq(certify(network, "0", 0, 1.13).verdict, QINET_PROVED);
+    qinet_network_free(network);
+}
+
+Test(certify_error, bounds_within_the_gap_are_decided) {
+    /* The error is greatest at x = -1/3, where it is 2^-52. */
+    qinet_network *network = NETWORK(QINET_SECH2, -1, 1, 0, LIST(3), LIST(1), LIST(1 + 0x1p-52));
+    for (int bits = 4; bits <= 49; bits += 15) {
+        double above = 0x1p-52 * (1 + ldexp(1, -bits)), below = 0x1p-52 * (1 - ldexp(1, -bits));
+        qinet_certificate c = certify(network, "sech(3*x+1)^2", 0, above);
+        cr_assert(c.verdict == QINET_PROVED && c.upper <= above, "%d bits", bits);
+        c = certify(network, "sech(3*x+1)^2", 0, below);
+        cr_assert(c.verdict == QINET_REFUTED && c.lower > below, "%d bits", bits);
+    }
+    cr_assert_eq(certify(network, "sech(3*x+1)^2", 0, 0x1p-52).verdict, QINET_UNDECIDED);
+    qinet_network_free(network);
+
+    network = NETWORK(QINET_TANH, -1, 1, 0, LIST(1), LIST(0), LIST(1));
+    cr_assert_eq(certify(network, "tanh(x)+1e-40*x", 0, 2e-40).verdict, QINET_PROVED);
+    cr_assert_eq(certify(network, "tanh(x)+1e-40*x", 0, 0.5e-40).verdict, QINET_REFUTED);
+    qinet_network_free(network);
+}
+
+Test(certify_error, witnesses_name_each_peak_above_the_bound) {
+    qinet_network *network =
+        NETWORK(QINET_GAUSSIAN, -1, 1, 0, LIST(100, 100, 100), LIST(-30, 10, 70), LIST(2, 0.5, -3));
+    qinet_function *zero;
+    qinet_survey survey;
+    qinet_certificate c;
+    qinet_witnesses found;
+    ASSERT_OK(qinet_function_parse(&zero, "0", &error));
+    ASSERT_OK(qinet_function_survey(&survey, zero, 0, -1, 1, NULL, &error));
+    qinet_certify_options options = {.bound = 1.9, .error_only = true};
+    ASSERT_OK(qinet_certify_surveyed(&c, &found, network, zero, &survey, &options, &error));
+    cr_assert(found.count >= 2 && found.points[0].at == c.at && fabs(c.at + 0.7) < 1e-3);
+    size_t second = 0;
+    for (size_t i = 0; i < found.count; i++) {
+        cr_assert(found.points[i].distance > 1.9 &&
+                  fabs(fabs(found.points[i].at + 0.2) - 0.5) < 0.01);
+        second += found.points[i].at > 0;
+    }
+    cr_assert_geq(second, 1);
+    qinet_survey_clear(&survey);
+    qinet_function_free(zero);
+    qinet_network_free(network);
+}
+
+/* Many neurons, each sharp enough to have a part of the interval to itself. */
+static qinet_network *wide_network(void) {
+    enum {
+        WIDTH = 3000
+    };
+    static double w[WIDTH], b[WIDTH], v[WIDTH];
+    for (int j = 0; j < WIDTH; j++) {
+        w[j] = WIDTH;
+        b[j] = -(j * 1237 % WIDTH);
+        v[j] = sin(j);
+    }
+    return NETWORK(QINET_SECH2, 0, 1, 0, w, b, v);
+}
+
+Test(certify_error, threads_change_nothing) {
+    qinet_network *network = wide_network();
+    qinet_certify_options options = {.bound = INFINITY, .error_only = true, .control.threads = 1};
+    qinet_certificate one = certify_with(network, "x", &options);
+    options.control.threads = 3;
+    qinet_certificate three = certify_with(network, "x", &options);
+    cr_assert(one.lower == three.lower && one.upper == three.upper && one.at == three.at);
+    double worst =
+        fabs(exact_network_error(qinet_network_parameters(network), 0, one.at, one.at, 0));
+    cr_assert(one.lower <= worst && worst <= one.upper && one.upper <= 1.01 * one.lower);
+    qinet_network_free(network);
+}
+
+static bool stop_certifying(const qinet_progress *progress, void *context) {
+    (void)context;
+    return strcmp(progress->stage, "certifying") != 0;
+}
+
+Test(certify_error, refusals) {
+    qinet_network *network = NETWORK(QINET_TANH, -1, 1, 0, LIST(1), LIST(0), LIST(1));
+    qinet_function *pole, *line;
+    qinet_certificate c;
+    ASSERT_OK(qinet_function_parse(&pole, "1/(x-0.25)", &error));
+    ASSERT_OK(qinet_function_parse(&line, "x", &error));
+    ASSERT_FAILS(qinet_certify(&c, network, pole, NULL, &error), QINET_ERROR_DOMAIN, "0.25");
+    qinet_certify_options options = {.derivative = 5};
+    ASSERT_FAILS(qinet_certify(&c, network, line, &options, &error), QINET_ERROR_ARGUMENT, "order");
+    options = (qinet_certify_options){.bound = NAN};
+    ASSERT_FAILS(qinet_certify(&c, network, line, &options, &error), QINET_ERROR_ARGUMENT, "bound");
+    options = (qinet_certify_options){.control.progress = stop_certifying};
+    ASSERT_FAILS(qinet_certify(&c, network, line, &options, &error), QINET_ERROR_CANCELLED,
+                 "interrupted");
+    qinet_function_free(pole);
+    qinet_function_free(line);
+    qinet_network_free(network);
+}
