@@ -9,6 +9,7 @@
 #include <qinet.h>
 #include <qinet/cardinal.h>
 #include <qinet/certify.h>
+#include <qinet/construct_function.h>
 #include <qinet/fit_function.h>
 #include <qinet/function.h>
 

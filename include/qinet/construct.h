@@ -129,12 +129,9 @@ typedef struct {
  * Parameters left out are chosen from the tolerance. Chosen cells are refined until the estimate
  * meets it; if it never does, the status is QINET_ERROR_TOLERANCE, and the outputs hold the best
  * network found all the same. `construction` may be NULL. */
-QINET_API QINET_CHECKED qinet_status qinet_construct(qinet_network **network,
-                                                     qinet_construction *construction,
-                                                     const qinet_derivatives *f,
-                                                     qinet_interval interval,
-                                                     const qinet_construct_options *options,
-                                                     qinet_error *error);
+QINET_API QINET_CHECKED qinet_status qinet_construct(
+    qinet_network **network, qinet_construction *construction, const qinet_derivatives *f,
+    qinet_interval interval, const qinet_construct_options *options, qinet_error *error);
 
 QINET_END_DECLS
 
