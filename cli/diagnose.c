@@ -60,6 +60,8 @@ static void report_geometry(cli_run *run, const qinet_diagnosis *d) {
              d->cancellation, d->rounding_error);
     cli_json(run, "cancellation", number(d->cancellation));
     cli_json(run, "rounding_error", number(d->rounding_error));
+    if (d->single_precision)
+        cli_line(run, "precision", "every parameter has been rounded to F32");
     cli_json(run, "single_precision", json_boolean(d->single_precision));
     cli_line(run, "centres", "%zu inside; in the halo %zu below and %zu above; %zu saturated",
              d->inside, d->halo_below, d->halo_above, d->saturated);

@@ -17,6 +17,7 @@ typedef struct {
     qinet_parameters network; /* the active neurons only */
     size_t *neurons;          /* their places in the whole network */
     double *centres;          /* the result->inside that are in the interval, ascending */
+    bool regular;             /* the neurons make a grid, uniform or graded */
     qinet_trace trace;        /* the result owns its arrays */
     double scale;             /* max |y| */
     double variation;         /* the total variation of the network, over `scale` */
@@ -43,11 +44,6 @@ qinet_status qinet_trace_for_matrix(qinet_trace *thinned, const qinet_trace *tra
 /* z[i] = w x[i] + b for one neuron. */
 void qinet_trace_arguments(double *z, const qinet_trace *trace, const qinet_parameters *network,
                            size_t neuron);
-
-/* Adds sum_i residuals[i] * (the Hessian of net(x[i])) to the upper triangle of a column-major
- * matrix of order 3 W + 1, whose parameters are in the order w, b, v, c. */
-qinet_status qinet_add_curvature(double *matrix, const qinet_parameters *network,
-                                 const qinet_trace *trace, qinet_error *error);
 
 /* Overwrites the column-major matrix, and allocates the spectrum. */
 qinet_status qinet_singular_values(qinet_spectrum *spectrum, double *matrix, size_t rows,

@@ -8,9 +8,13 @@
 #include <stdlib.h>
 
 enum {
+    OUTLIER_SHARE = 5,     /* one in so many lambdas at each extreme may be out of line on a grid */
     NEIGHBOURS = 2,        /* on each side, over which a local spacing is taken */
     ROUND_NUMBER = 1 << 17 /* divides the 24 digits of a float that uses at most 7 of them */
 };
+
+/* The others are within this factor of each other. */
+static const double REGULAR_SPREAD = 1.25;
 
 /* Overwrites the values. */
 static qinet_spread spread_of(double *values, size_t count) {
@@ -50,14 +54,19 @@ static void place_neurons(qinet_diagnosis *d, qinet_pair *inside, const qinet_pa
     }
 }
 
-static double median_lambda(double *scratch, const qinet_pair *inside, size_t count) {
+/* Neurons make a grid if nearly all have about the same lambda, however their spacing varies. */
+static void find_lambda(qinet_examination *exam, double *local, const qinet_pair *inside,
+                        size_t count) {
     for (size_t j = 0; j < count; j++) {
         size_t first = j > NEIGHBOURS ? j - NEIGHBOURS : 0;
         size_t last = j + NEIGHBOURS < count ? j + NEIGHBOURS : count - 1;
-        scratch[j] =
+        local[j] =
             inside[j].value * (inside[last].key - inside[first].key) / (double)(last - first);
     }
-    return qinet_median(scratch, count);
+    exam->result->lambda = qinet_median(local, count);
+    size_t outliers = count / OUTLIER_SHARE;
+    if (count > 2 * (size_t)NEIGHBOURS)
+        exam->regular = local[count - 1 - outliers] <= REGULAR_SPREAD * local[outliers];
 }
 
 /* Numbers such as 1 and 0.5 are floats too, but were not rounded to become so. */
@@ -90,7 +99,11 @@ static void measure(qinet_examination *exam, qinet_pair *inside) {
     place_neurons(d, inside, p);
     qinet_sort_pairs(inside, d->inside);
     d->nominal_lambda = d->slopes.mean * (p->interval.upper - p->interval.lower) / (double)p->width;
-    d->lambda = d->inside > 1 ? median_lambda(scratch, inside, d->inside) : d->nominal_lambda;
+    /* Too few centres inside show no spacing to judge by. */
+    d->lambda = d->nominal_lambda;
+    exam->regular = d->slopes.max <= REGULAR_SPREAD * d->slopes.median;
+    if (d->inside > 1)
+        find_lambda(exam, scratch, inside, d->inside);
     d->good_lambda = qinet_activation_lookup(p->activation)->bandwidth;
     for (size_t j = 0; j < d->inside; j++)
         exam->centres[j] = inside[j].key;

@@ -11,9 +11,10 @@
 #include <lapacke.h>
 #include <stdlib.h>
 
-/* Each term v act(w x + b) of the network couples its own three parameters only. */
-qinet_status qinet_add_curvature(double *matrix, const qinet_parameters *network,
-                                 const qinet_trace *trace, qinet_error *error) {
+/* Adds the second term to the upper triangle. Each v act(w x + b) couples its own three parameters
+ * only. */
+static qinet_status add_curvature(double *matrix, const qinet_parameters *network,
+                                  const qinet_trace *trace, qinet_error *error) {
     double *first = malloc(2 * trace->count * sizeof *first);
     if (!first)
         return QINET_OUT_OF_MEMORY(error);
@@ -63,7 +64,7 @@ static qinet_status find_spectra(qinet_examination *exam, double *jacobian, doub
     qinet_jacobian(jacobian, &exam->network, trace->x, rows);
     cblas_dsyrk(CblasColMajor, CblasUpper, CblasTrans, order, rows, 1, jacobian, rows, 0, matrix,
                 order);
-    QINET_TRY(qinet_add_curvature(matrix, &exam->network, trace, error));
+    QINET_TRY(add_curvature(matrix, &exam->network, trace, error));
     QINET_TRY(qinet_examination_report(exam, "finding the Hessian", 0.2, error));
     QINET_TRY(find_eigenvalues(&d->hessian, matrix, order, factor, error));
     if (d->hessian.count == 0)

@@ -7,9 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* An error is explained by a floor that is within this factor of it, and another network is far
- * better if it gains this factor twice. */
+/* An error is put down to a floor that is within this factor of it. */
 static const double MARGIN = 10;
+/* Factors by which one error is below another. */
+static const double BETTER = 3, FAR_BETTER = 100;
+/* Neurons are redundant if the rank is below this share of them. */
+static const double REDUNDANT_SHARE = 0.9;
 /* Of the default tolerance of a fit: relative to max(max |f|, V / 8). */
 static const double FULL_ACCURACY = 1e-15, VARIATION_SHARE = 0.125;
 /* Terms this much larger than the network and its variation are cancelling. */
@@ -71,7 +74,7 @@ static qinet_status try_even_grid(evidence *e, const qinet_examination *exam, qi
     qinet_status status = qinet_grid_init(&grid, p->activation, p->interval, p->width, error);
     if (status == QINET_OK) {
         qinet_network *network = NULL;
-        double aim = e->error / (MARGIN * MARGIN * MARGIN);
+        double aim = e->error / (MARGIN * FAR_BETTER);
         qinet_grid_place_uniformly(&grid, qinet_grid_halo(p->activation, aim),
                                    qinet_grid_bandwidth(p->activation, aim));
         qinet_points points = {.count = trace.count, .x = trace.x, .y = trace.y};
@@ -105,54 +108,84 @@ static qinet_status gather(evidence *e, const qinet_examination *exam, qinet_err
     return QINET_OK;
 }
 
+/* A steady climb through the values takes terms of half their variation, without any cancelling. */
 static bool cancels(const qinet_examination *exam) {
-    return exam->result->cancellation > HEAVY_CANCELLATION * fmax(1, exam->variation);
+    return exam->result->cancellation >
+           HEAVY_CANCELLATION * fmax(1, VARIATION_SHARE * exam->variation);
 }
 
 static bool is_flat(const qinet_diagnosis *d) {
     return d->lambda < FLAT_SHARE * d->good_lambda;
 }
 
-static bool lacks_halo(const qinet_diagnosis *d) {
-    return d->inside > END_SHARE && (d->halo_below < 2 || d->halo_above < 2) && !is_flat(d);
+static bool is_redundant(const qinet_diagnosis *d) {
+    return d->design_points > d->active && (double)d->rank < REDUNDANT_SHARE * (double)d->active;
+}
+
+static double shorter_halo(const qinet_diagnosis *d) {
+    return (double)(d->halo_below < d->halo_above ? d->halo_below : d->halo_above);
 }
 
 static qinet_limit judge_alone(const qinet_examination *exam) {
     const qinet_diagnosis *d = exam->result;
-    if (cancels(exam))
+    bool grid = exam->regular && !is_flat(d);
+    if (!grid && cancels(exam))
         return QINET_LIMIT_CANCELLATION;
-    if (is_flat(d) && d->design_points && 2 * d->rank <= d->active)
+    if (!grid && (d->design_points ? is_redundant(d) : is_flat(d)))
         return QINET_LIMIT_PLACEMENT;
+    if (grid && d->lambda > GROSS_ALIASING * d->good_lambda)
+        return QINET_LIMIT_ALIASING;
+    if (grid && shorter_halo(d) < qinet_grid_halo(exam->network.activation, FULL_ACCURACY) / 2)
+        return QINET_LIMIT_HALO;
     if (d->single_precision)
         return QINET_LIMIT_SINGLE_PRECISION;
-    if (d->inside > END_SHARE && d->lambda > GROSS_ALIASING * d->good_lambda)
+    return cancels(exam) ? QINET_LIMIT_CANCELLATION : QINET_LIMIT_UNKNOWN;
+}
+
+/* For neurons on a grid, the theory of quasi-interpolation applies. Large weights are then only a
+ * symptom, of a grid that is too coarse. */
+static qinet_limit judge_grid(const qinet_examination *exam, const evidence *e) {
+    const qinet_diagnosis *d = exam->result;
+    qinet_activation activation = exam->network.activation;
+    bool stalled = e->refit_gain > FAR_BETTER, untried = isnan(e->even_error);
+    bool improvable = d->width_suffices || stalled || untried;
+    if (d->relative_l2 > UNRELATED && stalled && !cancels(exam))
+        return QINET_LIMIT_STALLED;
+    if (improvable && d->lambda > ALIASING_SHARE * qinet_grid_bandwidth(activation, e->error) &&
+        d->lambda > GROSS_ALIASING * d->good_lambda && e->end_excess < FAR_BETTER)
         return QINET_LIMIT_ALIASING;
-    return lacks_halo(d) ? QINET_LIMIT_HALO : QINET_LIMIT_UNKNOWN;
+    if (improvable ? e->end_excess > FAR_BETTER ||
+                         shorter_halo(d) < qinet_grid_halo(activation, e->error) - 1
+                   : e->end_excess > BETTER && shorter_halo(d) == 0)
+        return QINET_LIMIT_HALO;
+    return stalled && !cancels(exam) ? QINET_LIMIT_STALLED : QINET_LIMIT_WIDTH;
+}
+
+/* For neurons that training has scattered, or left flat. */
+static qinet_limit judge_scattered(const qinet_examination *exam, const evidence *e) {
+    const qinet_diagnosis *d = exam->result;
+    bool stalled = e->refit_gain > BETTER;
+    if (!stalled && !d->width_suffices && !is_redundant(d) && !(is_flat(d) && isnan(e->even_error)))
+        return QINET_LIMIT_WIDTH;
+    if (cancels(exam))
+        return QINET_LIMIT_CANCELLATION;
+    if (d->lambda > 1 / FLAT_SHARE * qinet_grid_bandwidth(exam->network.activation, e->error) &&
+        d->width_suffices)
+        return QINET_LIMIT_ALIASING;
+    return stalled ? QINET_LIMIT_STALLED : QINET_LIMIT_PLACEMENT;
 }
 
 static qinet_limit judge(const qinet_examination *exam, const evidence *e) {
     const qinet_diagnosis *d = exam->result;
-    bool stalled = e->refit_gain > MARGIN * MARGIN, better = d->width_suffices;
+    bool grid = exam->regular && !is_flat(d),
+         harmed = cancels(exam) && d->rounding_error > MARGIN * e->goal;
     if (e->error <= MARGIN * e->goal)
-        return cancels(exam) ? QINET_LIMIT_CANCELLATION : QINET_LIMIT_NONE;
+        return harmed ? QINET_LIMIT_CANCELLATION : QINET_LIMIT_NONE;
     if (d->single_precision && e->error <= FLT_EPSILON * exam->sensitivity)
         return QINET_LIMIT_SINGLE_PRECISION;
-    if (e->white && !better)
+    if (e->white && !d->width_suffices)
         return QINET_LIMIT_NOISE;
-    if (e->error <= DBL_EPSILON * exam->sensitivity)
-        return cancels(exam) ? QINET_LIMIT_CANCELLATION : QINET_LIMIT_NONE;
-    if (!is_flat(d) && (better || stalled) && e->end_excess > MARGIN * MARGIN)
-        return QINET_LIMIT_HALO;
-    if (d->inside > END_SHARE && (better || isnan(e->even_error)) && !stalled &&
-        d->lambda > ALIASING_SHARE * qinet_grid_bandwidth(exam->network.activation, e->error))
-        return QINET_LIMIT_ALIASING;
-    if (lacks_halo(d) && better && !stalled)
-        return QINET_LIMIT_HALO;
-    if (cancels(exam) && (better || stalled))
-        return QINET_LIMIT_CANCELLATION;
-    if (stalled)
-        return QINET_LIMIT_STALLED;
-    return better ? QINET_LIMIT_PLACEMENT : QINET_LIMIT_WIDTH;
+    return grid ? judge_grid(exam, e) : judge_scattered(exam, e);
 }
 
 #define SAY(...) snprintf(d->summary, sizeof d->summary, __VA_ARGS__)
@@ -161,7 +194,7 @@ static qinet_limit judge(const qinet_examination *exam, const evidence *e) {
 static void explain_numbers(qinet_diagnosis *d, const qinet_examination *exam, const evidence *e) {
     if (d->limit == QINET_LIMIT_NONE)
         SAY("Only the rounding of doubles limits this network: its error is %.1e of the target's "
-            "size, and its terms do not cancel.",
+            "size, and its terms cancel little.",
             e->error);
     else if (d->limit == QINET_LIMIT_UNKNOWN)
         SAY("Nothing in the slopes, centres or weights limits this network; whether it is wide "
@@ -194,27 +227,27 @@ static void explain(qinet_diagnosis *d, const qinet_examination *exam, const evi
             d->lambda, d->good_lambda);
         break;
     case QINET_LIMIT_WIDTH:
-        SAY("Width limits this network: %zu neuron%s too few for this target, and an error of "
-            "%.1e of its size is about what so many can do.",
-            d->active, d->active == 1 ? " is" : "s are", e->error);
+        SAY("Width limits this network: it is too narrow, with %zu centre%s in the interval, to "
+            "follow the target closer than %.1e of its size.",
+            d->inside, d->inside == 1 ? "" : "s", e->error);
         break;
     case QINET_LIMIT_STALLED:
         SAY("%s: least squares for the outer weights alone would take its relative L2 error from "
             "%.1e to %.1e%s.",
             d->relative_l2 > UNRELATED ? "This network is untrained, or was made for another "
                                          "target, interval or activation"
-            : is_flat(d)               ? "Stalled training limits this network"
-                                       : "The outer weights limit this network",
+                                       : "Stalled optimization limits this network",
             d->relative_l2, d->frontier.values[d->frontier.count - 1],
-            is_flat(d) ? ", but its slopes are so small for its width that the neurons are nearly "
+            is_flat(d) ? ", and its slopes are so small for its width that the neurons are nearly "
                          "dependent"
                        : "");
         break;
     case QINET_LIMIT_PLACEMENT:
         SAY("The placing of its neurons limits this network: %s, with lambda = %.2g (%.2g is good) "
             "and %zu of %zu centres in the interval.",
-            is_flat(d) ? "they are too flat to differ much, as after stalled training"
-                       : "an even grid of as many does far better",
+            is_flat(d) || is_redundant(d)
+                ? "they are so alike that some add nothing, as is usual where training stalls"
+                : "an even grid of as many does far better",
             d->lambda, d->good_lambda, d->inside, d->active);
         break;
     default:
@@ -226,7 +259,7 @@ qinet_status qinet_examine_limit(qinet_examination *exam, qinet_error *error) {
     qinet_diagnosis *d = exam->result;
     evidence e;
     QINET_TRY(gather(&e, exam, error));
-    d->width_suffices = MARGIN * MARGIN * e.even_error < e.error;
+    d->width_suffices = FAR_BETTER * e.even_error < e.error;
     d->limit = exam->has_target ? judge(exam, &e) : judge_alone(exam);
     explain(d, exam, &e);
     return QINET_OK;
