@@ -1,13 +1,15 @@
 /* Covering the segment from i sigma to pi + i sigma by boxes, to count zeros and to bound |D|. */
 #include "ref/cardinal/normalizer.h"
 
+#include "ref/support/ball.h"
 #include <math.h>
 
 enum {
     MAX_BOXES = 1 << 18,
     BOXES_PER_REPORT = 256,
-    SPARE_BITS = 16,     /* of the precision, below the narrowest box */
-    MAX_SEARCH_BITS = 10 /* the boxes needed for a minimum double with every two bits */
+    SPARE_BITS = 16, /* of the precision, below the narrowest box */
+    BASIN_HALVINGS = 16,
+    SEARCH_BITS = 8 /* of a minimum from boxes alone, whose number doubles with every two bits */
 };
 
 typedef struct walk walk;
@@ -27,9 +29,9 @@ static qinet_status cover(walk *w, const arb_t piece, slong depth, qinet_error *
     if (++w->boxes > MAX_BOXES || depth > w->precision - SPARE_BITS)
         return QINET_FAIL(error, QINET_ERROR_UNDECIDED,
                           "the normalizer could not be kept away from zero at height %.6g",
-                          arf_get_d(arb_midref(w->sigma), ARF_RND_NEAR));
+                          qinet_ball_nearest(w->sigma));
     if (w->boxes % BOXES_PER_REPORT == 0) {
-        double done = arf_get_d(arb_midref(piece), ARF_RND_NEAR);
+        double done = qinet_ball_nearest(piece);
         QINET_TRY(qinet_control_report(
             n->control, (qinet_progress){"bounding the normalizer", done, 0, NAN}, error));
     }
@@ -122,52 +124,112 @@ qinet_status qinet_contour_zeros(slong *count, const qinet_normalizer *normalize
     return status;
 }
 
+/* The search for the least |D|, which tends to lie at an end of the segment. */
 typedef struct {
-    mag_t lower; /* of |D| on the boxes so far */
-    mag_t upper; /* of |D| at some point */
+    int axis;      /* the lower end */
+    arb_t end;     /* |D| there */
+    double basin;  /* within this distance of that end |D| is no less; 0 if that is not known */
+    arb_t minimum; /* over that end and the boxes so far */
     slong bits;
 } search;
 
+/* D on the square of this radius, `offset` along the line from the lower end. */
+static void near_end(acb_t value, const walk *w, double offset, double radius) {
+    const search *s = w->state;
+    acb_set_d(value, offset);
+    arb_const_pi(acb_imagref(value), w->precision);
+    arb_addmul_si(acb_realref(value), acb_imagref(value), s->axis, w->precision);
+    arb_set(acb_imagref(value), w->sigma);
+    mag_t error;
+    mag_init(error);
+    mag_set_d(error, radius);
+    acb_add_error_mag(value, error);
+    qinet_symbol(value, w->normalizer->kernel, w->normalizer->lambda, value, w->precision);
+    mag_clear(error);
+}
+
+/* (Z4): |D|^2 rises from the end as far as disc / 2^k, if it has risen there by three times its
+ * variation on the disc, over 16^k. */
+static double find_basin(const walk *w) {
+    const search *s = w->state;
+    double disc = fmin(qinet_ball_lower(w->normalizer->sigma_star), 1) / 4;
+    double basin = 0;
+    acb_t value, other;
+    arb_t square, variation, rise;
+    acb_init(value);
+    acb_init(other);
+    arb_init(square);
+    arb_init(variation);
+    arb_init(rise);
+    arb_sqr(square, s->end, w->precision);
+    near_end(value, w, 0, disc);
+    acb_set(other, value);
+    acb_mul(value, value, other, w->precision); /* of any two of its points, and not a square */
+    acb_sub_arb(value, value, square, w->precision);
+    acb_abs(variation, value, w->precision);
+    arb_mul_ui(variation, variation, 3, w->precision);
+    for (int k = 1; k <= BASIN_HALVINGS && basin == 0; k++) {
+        near_end(value, w, ldexp(disc, -k), 0);
+        acb_abs(rise, value, w->precision);
+        arb_sqr(rise, rise, w->precision);
+        arb_sub(rise, rise, square, w->precision);
+        arb_mul_2exp_si(rise, rise, 4 * k);
+        if (arb_gt(rise, variation))
+            basin = ldexp(disc, -k);
+    }
+    acb_clear(value);
+    acb_clear(other);
+    arb_clear(square);
+    arb_clear(variation);
+    arb_clear(rise);
+    return basin;
+}
+
 static bool accept_above(walk *w, const acb_t box, const acb_t value) {
-    (void)box;
     search *s = w->state;
-    mag_t size, slack;
-    mag_init(size);
-    mag_init(slack);
-    acb_get_mag(size, value);
-    mag_min(s->upper, s->upper, size);
-    acb_get_mag_lower(size, value);
-    mag_mul_2exp_si(slack, size, -s->bits);
-    mag_add(slack, slack, size);
-    bool high = mag_cmp(slack, s->upper) >= 0;
-    if (high)
-        mag_min(s->lower, s->lower, size);
-    mag_clear(size);
-    mag_clear(slack);
-    return high;
+    arb_t size;
+    arb_init(size);
+    arb_const_pi(size, w->precision);
+    arb_mul_si(size, size, s->axis, w->precision);
+    arb_sub(size, size, acb_realref(box), w->precision);
+    arb_abs(size, size);
+    bool settled = qinet_ball_upper(size) < s->basin;
+    acb_abs(size, value, w->precision);
+    settled = settled || arb_ge(size, s->end);
+    /* Failing that, the box widens the result. With a basin, that is the last resort. */
+    bool narrow = s->basin == 0 || arb_lt(size, s->end) ||
+                  mag_get_d(arb_radref(acb_realref(box))) < ldexp(s->basin, -BASIN_HALVINGS);
+    if (!settled && narrow) {
+        arb_min(size, size, s->minimum, w->precision);
+        settled = arb_rel_accuracy_bits(size) >= s->bits;
+        if (settled)
+            arb_swap(s->minimum, size);
+    }
+    arb_clear(size);
+    return settled;
 }
 
 qinet_status qinet_contour_minimum(arb_t minimum, const qinet_normalizer *normalizer,
                                    const arb_t sigma, slong bits, slong precision,
                                    qinet_error *error) {
-    search s = {.bits = FLINT_MIN(bits, MAX_SEARCH_BITS)};
-    mag_init(s.lower);
-    mag_init(s.upper);
-    mag_inf(s.upper);
-    /* The minimum tends to lie at an end, and knowing it early spares boxes. */
-    for (int axis = 0; axis < 2; axis++) {
-        qinet_symbol_on_axis(minimum, normalizer->kernel, normalizer->lambda, axis, sigma,
-                             precision);
-        arb_get_mag(s.lower, minimum);
-        mag_min(s.upper, s.upper, s.lower);
-    }
-    mag_inf(s.lower);
-    qinet_status status =
-        cover_all(&(walk){normalizer, sigma, precision, 0, accept_above, &s}, error);
-    if (status == QINET_OK)
-        arb_set_interval_mag(minimum, s.lower, s.upper, precision);
-    mag_clear(s.lower);
-    mag_clear(s.upper);
+    search s = {.bits = FLINT_MIN(bits, SEARCH_BITS)};
+    walk w = {normalizer, sigma, precision, 0, accept_above, &s};
+    arb_init(s.end);
+    arb_init(s.minimum);
+    qinet_symbol_on_axis(s.end, normalizer->kernel, normalizer->lambda, 0, sigma, precision);
+    qinet_symbol_on_axis(minimum, normalizer->kernel, normalizer->lambda, 1, sigma, precision);
+    arb_abs(s.end, s.end);
+    arb_abs(minimum, minimum);
+    s.axis = arb_lt(minimum, s.end);
+    if (s.axis)
+        arb_swap(s.end, minimum);
+    arb_set(s.minimum, s.end);
+    if (bits > SEARCH_BITS)
+        s.basin = find_basin(&w);
+    qinet_status status = cover_all(&w, error);
+    arb_swap(minimum, s.minimum);
+    arb_clear(s.end);
+    arb_clear(s.minimum);
     return status;
 }
 

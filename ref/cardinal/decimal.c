@@ -61,7 +61,6 @@ void qinet_enclosure_init(qinet_enclosure *enclosure, const arb_t ball, slong di
     /* Digits far below the radius would say nothing. */
     slong known = FLINT_MAX(0, FLINT_MIN(arb_rel_accuracy_bits(ball), precision)) / 3;
     arb_get_mid_arb(rest, ball);
-    double nearest = arf_get_d(arb_midref(rest), ARF_RND_NEAR);
     char *mid = arb_get_str(rest, FLINT_MIN(digits, known + RADIUS_DIGITS), ARB_STR_NO_RADIUS);
     /* The radius is measured from the text, so it does not matter how that was rounded. */
     arb_set_str(rest, mid, precision);
@@ -71,7 +70,7 @@ void qinet_enclosure_init(qinet_enclosure *enclosure, const arb_t ball, slong di
     arb_get_abs_ubound_arf(arb_midref(slack), rest, QINET_ROUGH_BITS);
     *enclosure = (qinet_enclosure){.lower = qinet_ball_lower(ball),
                                    .upper = qinet_ball_upper(ball),
-                                   .nearest = nearest,
+                                   .nearest = qinet_ball_nearest(ball),
                                    .mid = mid,
                                    .rad = arb_get_str(slack, RADIUS_DIGITS, ARB_STR_NO_RADIUS)};
     arb_clear(rest);

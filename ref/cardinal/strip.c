@@ -14,10 +14,6 @@ enum {
 
 static const double MOST_LAMBDA = 32;
 
-static double middle(const arb_t x) {
-    return arf_get_d(arb_midref(x), ARF_RND_NEAR);
-}
-
 /* 1 or -1, or 0 if the sign of D at this height on the axis is not proved. */
 static int sign_at(const qinet_normalizer *n, int axis, const arf_t height, slong precision) {
     arb_t value;
@@ -141,7 +137,7 @@ static qinet_status enclose_sigma_star(qinet_normalizer *n, slong bits, qinet_er
         return QINET_FAIL(error, QINET_ERROR_UNDECIDED,
                           "the nearest zero of the normalizer could not be isolated for "
                           "lambda = %.6g",
-                          middle(n->lambda));
+                          qinet_ball_nearest(n->lambda));
     return status;
 }
 
@@ -157,16 +153,17 @@ qinet_status qinet_normalizer_init(qinet_normalizer *normalizer, qinet_activatio
         return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "there is no activation %d", activation);
     if (!arb_is_finite(lambda) || !arb_is_positive(lambda))
         return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "lambda must be a positive number, not %g",
-                          middle(lambda));
-    if (middle(lambda) < kernel->least_lambda)
+                          qinet_ball_nearest(lambda));
+    if (qinet_ball_nearest(lambda) < kernel->least_lambda)
         return QINET_FAIL(error, QINET_ERROR_LIMIT,
                           "lambda = %g is below %g, the least for the %s kernel: the coefficients "
                           "there exceed 1e200",
-                          middle(lambda), kernel->least_lambda, qinet_activation_name(activation));
-    if (middle(lambda) > MOST_LAMBDA)
+                          qinet_ball_nearest(lambda), kernel->least_lambda,
+                          qinet_activation_name(activation));
+    if (qinet_ball_nearest(lambda) > MOST_LAMBDA)
         return QINET_FAIL(error, QINET_ERROR_LIMIT,
                           "lambda = %g is above the limit of %g: kernels so narrow do not overlap",
-                          middle(lambda), MOST_LAMBDA);
+                          qinet_ball_nearest(lambda), MOST_LAMBDA);
     return enclose_sigma_star(normalizer, bits, error);
 }
 
@@ -182,15 +179,16 @@ void qinet_normalizer_height(arb_t sigma, const qinet_normalizer *normalizer, do
 static qinet_status check_sigma(const qinet_normalizer *n, const arb_t sigma, qinet_error *error) {
     if (!arb_is_finite(sigma) || !arb_is_nonnegative(sigma))
         return QINET_FAIL(error, QINET_ERROR_ARGUMENT,
-                          "sigma is the half-width of a strip, so it cannot be %g", middle(sigma));
+                          "sigma is the half-width of a strip, so it cannot be %g",
+                          qinet_ball_nearest(sigma));
     if (arb_lt(sigma, n->sigma_star))
         return QINET_OK;
     return QINET_FAIL(error, QINET_ERROR_ARGUMENT,
                       "the strip of sigma = %.12g %s a zero of the normalizer: sigma must be "
                       "below sigma* = %.12g",
-                      middle(sigma),
+                      qinet_ball_nearest(sigma),
                       arb_ge(sigma, n->sigma_star) ? "contains" : "reaches, to the digits in use,",
-                      middle(n->sigma_star));
+                      qinet_ball_nearest(n->sigma_star));
 }
 
 qinet_status qinet_normalizer_margin(arb_t margin, const qinet_normalizer *normalizer,
@@ -198,10 +196,11 @@ qinet_status qinet_normalizer_margin(arb_t margin, const qinet_normalizer *norma
     QINET_TRY(check_sigma(normalizer, sigma, error));
     /* Near the zero, D cancels as many bits as sigma shares with sigma*. */
     arb_sub(margin, normalizer->sigma_star, sigma, QINET_ROUGH_BITS);
-    slong precision = GUARD_BITS + FLINT_MAX(0, -arf_abs_bound_lt_2exp_si(arb_midref(margin)));
+    slong precision =
+        bits + GUARD_BITS + FLINT_MAX(0, -arf_abs_bound_lt_2exp_si(arb_midref(margin)));
     if (!normalizer->kernel->totally_positive)
         return qinet_contour_minimum(margin, normalizer, sigma, bits, precision, error);
     qinet_symbol_on_axis(margin, normalizer->kernel, normalizer->lambda, 1, sigma, /* (Z5) */
-                         precision + bits);
+                         precision);
     return QINET_OK;
 }

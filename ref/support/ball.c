@@ -29,6 +29,21 @@ double qinet_ball_lower(const arb_t ball) {
     return ball_end(ball, ARF_RND_FLOOR);
 }
 
+double qinet_ball_nearest(const arb_t ball) {
+    return arf_get_d(arb_midref(ball), ARF_RND_NEAR);
+}
+
+void qinet_ball_between(arb_t ball, double lower, double upper) {
+    arf_t low, high;
+    arf_init(low);
+    arf_init(high);
+    arf_set_d(low, lower);
+    arf_set_d(high, upper);
+    arb_set_interval_arf(ball, low, high, END_BITS);
+    arf_clear(low);
+    arf_clear(high);
+}
+
 double qinet_mag_upper(const mag_t magnitude) {
     arf_t exact;
     arf_init(exact);

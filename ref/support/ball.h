@@ -8,6 +8,12 @@
 double qinet_ball_upper(const arb_t ball);
 double qinet_ball_lower(const arb_t ball);
 
+/* The double nearest the ball's middle. */
+double qinet_ball_nearest(const arb_t ball);
+
+/* A ball that holds both doubles, of which the first is the lower. */
+void qinet_ball_between(arb_t ball, double lower, double upper);
+
 /* The least double that is at least the magnitude. mag_get_d stops at 2^-1000 and 2^1000. */
 double qinet_mag_upper(const mag_t magnitude);
 
