@@ -12,6 +12,9 @@ enum {
     MAX_THREADS = 1024
 };
 
+/* cli_bound is the function that formats a bound. */
+#define cli_bound cli_bound_command
+
 #define CLI_COMMAND(name) extern const cli_command cli_##name;
 #include "cli/commands.def"
 #undef CLI_COMMAND

@@ -7,6 +7,7 @@
 #define QINET_REF_H
 
 #include <qinet.h>
+#include <qinet/bound.h>
 #include <qinet/cardinal.h>
 #include <qinet/certify.h>
 #include <qinet/construct_function.h>

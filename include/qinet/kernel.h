@@ -4,6 +4,7 @@
 #define QINET_KERNEL_H
 
 #include <qinet/arb.h>
+#include <qinet/bound.h>
 #include <qinet/cardinal.h>
 
 QINET_BEGIN_DECLS
@@ -32,6 +33,14 @@ qinet_cardinal_new_from_balls(qinet_cardinal **cardinal, const arb_t lambda, con
 QINET_API arb_srcptr qinet_cardinal_ball(const qinet_cardinal *cardinal,
                                          qinet_cardinal_figure figure);
 QINET_API arb_srcptr qinet_cardinal_coefficient_ball(const qinet_cardinal *cardinal, size_t j);
+
+/* The exact outer weights of the scheme's network for the function, in N + 2 R + 1 initialised
+ * balls. qinet/bound.h says how far from them the stored weights may be. */
+QINET_API QINET_CHECKED qinet_status qinet_bound_weights(arb_ptr weights,
+                                                         const qinet_function *function,
+                                                         const qinet_scheme *scheme,
+                                                         const qinet_control *control,
+                                                         qinet_error *error);
 
 QINET_END_DECLS
 

@@ -6,6 +6,7 @@
 
 enum {
     MAX_BOXES = 1 << 18,
+    PATIENT_BOXES = 1 << 15, /* after which a minimum settles for SEARCH_BITS */
     BOXES_PER_REPORT = 256,
     SPARE_BITS = 16, /* of the precision, below the narrowest box */
     BASIN_HALVINGS = 16,
@@ -197,7 +198,7 @@ static bool accept_above(walk *w, const acb_t box, const acb_t value) {
     acb_abs(size, value, w->precision);
     settled = settled || arb_ge(size, s->end);
     /* Failing that, the box widens the result. With a basin, that is the last resort. */
-    bool narrow = s->basin == 0 || arb_lt(size, s->end) ||
+    bool narrow = s->basin == 0 || w->boxes > PATIENT_BOXES || arb_lt(size, s->end) ||
                   mag_get_d(arb_radref(acb_realref(box))) < ldexp(s->basin, -BASIN_HALVINGS);
     if (!settled && narrow) {
         arb_min(size, size, s->minimum, w->precision);
