@@ -23,9 +23,8 @@ typedef enum {
 /* The name in quotes above; NULL for no kind. */
 QINET_API const char *qinet_grid_name(qinet_grid_kind grid);
 
-/* With neither tolerance, the default is 1e-15 max(max |f|, V / 8), V being the total variation.
- * With both, the larger one holds. A width without a tolerance asks for the best network of at most
- * that many neurons, which is the narrowest at the default tolerance if that one is no wider. */
+/* With neither tolerance, qinet_default_tolerance holds; with both, the larger one. A width without
+ * a tolerance asks for the best network of at most that many neurons, whatever its error. */
 typedef struct {
     qinet_activation activation; /* default tanh */
     qinet_grid_kind grid;        /* default auto */
@@ -37,10 +36,15 @@ typedef struct {
 
 QINET_API void qinet_fit_defaults(qinet_fit_options *options);
 
+/* Refuses options that are out of range, as each fit does first. */
+QINET_API QINET_CHECKED qinet_status qinet_fit_check(const qinet_fit_options *options,
+                                                     qinet_error *error);
+
 typedef struct {
     qinet_grid_kind grid;   /* the kind that was used; never AUTO */
-    double tolerance;       /* the one that was aimed at */
+    double tolerance;       /* the one that held; infinite for a width alone */
     double estimated_error; /* the largest |f - net| that was seen at a sample; not a bound */
+    double worst_at;        /* where that was */
     double noise;           /* an estimate of the noise in the values, or 0 if none showed */
     size_t evaluations;     /* of the function */
 } qinet_fit_report;
@@ -56,6 +60,29 @@ QINET_API QINET_CHECKED qinet_status qinet_fit(qinet_network **network, qinet_fi
                                                qinet_target target, qinet_interval interval,
                                                const qinet_fit_options *options,
                                                qinet_error *error);
+
+/* What is known of a target beyond its values at doubles. All zeros knows nothing. */
+typedef struct {
+    /* Ascending points that cut the interval into pieces in which no feature hides. The fit looks
+     * at every piece, and at all scales round a point that is listed twice. */
+    const double *breaks;
+    size_t break_count;
+    /* NULL, or sets y[i] + low[i] = f(x[i] + x_low[i]), given the target's context. An end-point
+     * singularity such as that of sqrt(1 - x) shows only between the doubles. A target that has
+     * this is taken to be free of noise. */
+    qinet_status (*evaluate_between)(double *y, double *low, const double *x, const double *x_low,
+                                     size_t count, void *context, qinet_error *error);
+    /* Makes the fit aim at 2^-caution times the error that it would otherwise accept. */
+    double caution;
+} qinet_fit_guide;
+
+/* qinet_fit, with a guide. */
+QINET_API QINET_CHECKED qinet_status qinet_fit_guided(qinet_network **network,
+                                                      qinet_fit_report *report, qinet_target target,
+                                                      const qinet_fit_guide *guide,
+                                                      qinet_interval interval,
+                                                      const qinet_fit_options *options,
+                                                      qinet_error *error);
 
 QINET_END_DECLS
 

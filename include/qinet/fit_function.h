@@ -10,10 +10,9 @@ QINET_BEGIN_DECLS
 /* Finds a narrow network and proves that it is within the tolerance of the function everywhere on
  * the interval. `certificate` and `report` may be NULL.
  *
- * QINET_ERROR_DOMAIN names a pole, a jump or an undefined stretch. After QINET_ERROR_TOLERANCE, the
- * outputs describe the best network that was found, which the caller frees. After
- * QINET_ERROR_UNDECIDED they do too, unless the proof gave up before there was a network: then
- * *network is NULL. */
+ * QINET_ERROR_DOMAIN names a pole, a jump or an undefined stretch. After QINET_ERROR_TOLERANCE or
+ * QINET_ERROR_UNDECIDED the outputs describe the best network that was found, which the caller
+ * frees; its verdict is QINET_UNCERTIFIED if the function is too intricate for a proof to begin. */
 QINET_API QINET_CHECKED qinet_status
 qinet_fit_function(qinet_network **network, qinet_certificate *certificate,
                    qinet_fit_report *report, const qinet_function *function,

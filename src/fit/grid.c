@@ -7,10 +7,11 @@
  * gives reaches. */
 #define FULL_ACCURACY 1e-15
 #define TAIL_AT_REACH 1e-31
-/* Aliasing is that of a constant times the growth of f off the real axis, which may be e^10. */
-#define LOG_GROWTH 10.0
+/* Aliasing is that of a constant times the growth of f off the real axis, which takes this share of
+ * the digits. */
+#define GROWTH_DIGITS 0.3
 /* In cells. With a cell less the error at the ends is far larger, and more gain nothing. */
-#define FULL_HALO 7.25
+#define FULL_HALO 7.5
 #define FULL_HALO_OF_BUMPS 9.0
 /* A centre is placed to this much of a unit of z, if one of so many neighbouring slopes allows. */
 #define CENTRE_ACCURACY 0x1p-20
@@ -18,8 +19,8 @@
 /* The linear neuron has its centre this share of the interval before all others. */
 #define LINEAR_MARGIN 0.0625
 
-static double digits_of(double relative_error) {
-    return -log(fmin(fmax(relative_error, FULL_ACCURACY / 10), 0.5));
+double qinet_grid_digits(double relative_error) {
+    return log(fmin(fmax(relative_error, FULL_ACCURACY / 100), 0.5)) / log(FULL_ACCURACY);
 }
 
 double qinet_grid_reach(qinet_activation activation, double tail) {
@@ -31,14 +32,13 @@ double qinet_grid_reach(qinet_activation activation, double tail) {
 
 double qinet_grid_bandwidth(qinet_activation activation, double relative_error) {
     const qinet_activation_row *row = qinet_activation_lookup(activation);
-    double ease =
-        (digits_of(FULL_ACCURACY) + LOG_GROWTH) / (digits_of(relative_error) + LOG_GROWTH);
+    double ease = (1 + GROWTH_DIGITS) / (qinet_grid_digits(relative_error) + GROWTH_DIGITS);
     return row->bandwidth * pow(ease, 1.0 / row->decay);
 }
 
 double qinet_grid_halo(qinet_activation activation, double relative_error) {
     double halo = qinet_activation_lookup(activation)->order == 0 ? FULL_HALO_OF_BUMPS : FULL_HALO;
-    return halo * digits_of(relative_error) / digits_of(FULL_ACCURACY);
+    return 1 + (halo - 1) * qinet_grid_digits(relative_error);
 }
 
 qinet_status qinet_grid_init(qinet_grid *grid, qinet_activation activation, qinet_interval interval,
@@ -84,13 +84,23 @@ void qinet_grid_place(qinet_grid *grid, size_t neuron, qinet_dd centre, double s
     }
 }
 
+static double gaps_of(const qinet_grid *grid) {
+    return (double)(grid->width - qinet_grid_first(grid) - 1);
+}
+
+double qinet_grid_cells(const qinet_grid *grid, double halo) {
+    return fmax(gaps_of(grid) - 2 * halo, fmax(gaps_of(grid) / 4, 0.5));
+}
+
+double qinet_grid_index(const qinet_grid *grid, size_t neuron, double cells) {
+    return (double)(neuron - qinet_grid_first(grid)) - (gaps_of(grid) - cells) / 2;
+}
+
 void qinet_grid_place_uniformly(qinet_grid *grid, double halo, double bandwidth) {
-    size_t first = qinet_grid_first(grid);
-    double gaps = (double)(grid->width - first - 1);
-    double cells = fmax(gaps - 2 * halo, fmax(gaps / 4, 0.5));
+    double cells = qinet_grid_cells(grid, halo);
     double spacing = (grid->interval.upper - grid->interval.lower) / cells;
-    for (size_t j = first; j < grid->width; j++) {
-        qinet_dd offset = qinet_dd_product((double)(j - first) - (gaps - cells) / 2, spacing);
+    for (size_t j = qinet_grid_first(grid); j < grid->width; j++) {
+        qinet_dd offset = qinet_dd_product(qinet_grid_index(grid, j, cells), spacing);
         qinet_grid_place(grid, j, qinet_dd_add((qinet_dd){grid->interval.lower, 0}, offset),
                          bandwidth / spacing);
     }

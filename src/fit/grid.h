@@ -15,6 +15,15 @@ typedef struct {
     double *slopes, *biases;
 } qinet_grid;
 
+/* a - b, rounded. */
+static inline double qinet_distance(qinet_dd a, qinet_dd b) {
+    return qinet_dd_add(a, qinet_dd_neg(b)).high;
+}
+
+static inline qinet_dd qinet_shifted(qinet_dd x, double offset) {
+    return qinet_dd_add(x, (qinet_dd){offset, 0});
+}
+
 /* slope x + bias, to full precision however much its terms cancel. */
 static inline qinet_dd qinet_argument(double slope, double bias, qinet_dd x) {
     qinet_dd z = qinet_dd_add(qinet_dd_product(slope, x.high), (qinet_dd){bias, 0});
@@ -23,6 +32,9 @@ static inline qinet_dd qinet_argument(double slope, double bias, qinet_dd x) {
 
 /* The |z| beyond which the activation is within `tail` of its asymptotes. */
 double qinet_grid_reach(qinet_activation activation, double tail);
+
+/* The share of the 15 digits of full accuracy that an error of this size beside the values has. */
+double qinet_grid_digits(double relative_error);
 
 /* The lambda = slope * spacing that suits an error of this size beside the values. */
 double qinet_grid_bandwidth(qinet_activation activation, double relative_error);
@@ -44,8 +56,14 @@ size_t qinet_grid_first(const qinet_grid *grid);
 
 void qinet_grid_place(qinet_grid *grid, size_t neuron, qinet_dd centre, double slope);
 
-/* Places evenly spaced neurons of one slope, from `halo` cells before the interval to as many after
- * it. A narrow grid gets a shorter halo. */
+/* The cells within the interval, if `halo` cells lie past each end. A narrow grid has a shorter
+ * halo. */
+double qinet_grid_cells(const qinet_grid *grid, double halo);
+
+/* How many cells a neuron stands from the interval's lower end. */
+double qinet_grid_index(const qinet_grid *grid, size_t neuron, double cells);
+
+/* Places evenly spaced neurons of one slope, with `halo` cells past each end. */
 void qinet_grid_place_uniformly(qinet_grid *grid, double halo, double bandwidth);
 
 #endif

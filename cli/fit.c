@@ -1,0 +1,98 @@
+#include "cli/cli.h"
+
+#include <math.h>
+#include <qinet/fit_function.h>
+
+/* Rounded down, so that what is proved is what was asked for. */
+static qinet_status read_tolerance(double *tolerance, const cli_run *run, const char *option,
+                                   qinet_error *error) {
+    QINET_TRY(cli_real(tolerance, run, option, QINET_ROUND_DOWN, error));
+    if (cli_given(run, option) && !(*tolerance > 0))
+        return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "%s must be positive, not '%.80s'", option,
+                          cli_given(run, option));
+    return QINET_OK;
+}
+
+static qinet_status read_options(qinet_fit_options *options, const cli_run *run,
+                                 qinet_error *error) {
+    qinet_fit_defaults(options);
+    options->control = run->control;
+    if (cli_given(run, "--tol") && cli_given(run, "--rtol"))
+        return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "give --tol or --rtol, not both");
+    QINET_TRY(read_tolerance(&options->tolerance, run, "--tol", error));
+    QINET_TRY(read_tolerance(&options->relative_tolerance, run, "--rtol", error));
+    QINET_TRY(cli_count(&options->width, run, "--width", 1, QINET_MAX_WIDTH, error));
+    QINET_TRY(cli_activation(&options->activation, run, error));
+
+    const char *const grids[] = {qinet_grid_name(QINET_GRID_AUTO),
+                                 qinet_grid_name(QINET_GRID_UNIFORM),
+                                 qinet_grid_name(QINET_GRID_GRADED), NULL};
+    size_t grid = options->grid;
+    QINET_TRY(cli_choice(&grid, run, "--grid", grids, error));
+    options->grid = (qinet_grid_kind)grid;
+    return QINET_OK;
+}
+
+static void report_fit(cli_run *run, const qinet_fit_report *report,
+                       const qinet_certificate *certificate) {
+    cli_report_network(run, run->network);
+    cli_line(run, "grid", "%s", qinet_grid_name(report->grid));
+    cli_json(run, "grid", json_string(qinet_grid_name(report->grid)));
+    if (isfinite(report->tolerance))
+        cli_line(run, "tolerance", "%.3g", report->tolerance);
+    cli_json(run, "tolerance", cli_number(report->tolerance, QINET_ROUND_UP));
+    if (certificate->verdict == QINET_UNCERTIFIED) {
+        cli_line(run, "estimate", "%.3g, the largest error seen at a sample",
+                 report->estimated_error);
+        cli_json(run, "estimated_error", cli_number(report->estimated_error, QINET_ROUND_NEAREST));
+    }
+    cli_report_certificate(run, certificate);
+}
+
+static qinet_status fit(cli_run *run, qinet_error *error) {
+    qinet_fit_options options;
+    QINET_TRY(read_options(&options, run, error));
+    qinet_interval interval = {-1, 1};
+    QINET_TRY(cli_interval(&interval, run, error));
+    QINET_TRY(cli_parse(run, run->operands[0], error));
+
+    qinet_certificate certificate;
+    qinet_fit_report report;
+    qinet_status status = qinet_fit_function(&run->network, &certificate, &report, run->function,
+                                             interval, &options, error);
+    if (run->network)
+        report_fit(run, &report, &certificate);
+    QINET_TRY(status);
+    return cli_save(run, run->network, error);
+}
+
+const cli_command cli_fit = {
+    .name = "fit",
+    .summary = "fit a network to a function, and prove its error",
+    .usage = "EXPR [--on A,B] [--tol T | --rtol T] [--width W] [-o FILE]",
+    .description =
+        "Find a narrow network that is within the tolerance of EXPR on the whole interval,\n"
+        "and prove that it is. Spikes, fronts, kinks and end-point singularities are\n"
+        "found without hints; poles and jumps are refused with their place.\n"
+        "\n"
+        "The default tolerance is 1e-15 max(max |f|, V/8), V being the total variation of\n"
+        "f. With an activation other than tanh or sigmoid it rises if it must, and the\n"
+        "report shows it. --width alone asks for the best network of at most W neurons.\n"
+        "If a tolerance is not reached, the best error is reported, no file is written\n"
+        "and the exit status is 1.",
+    .examples = "qinet fit 'sin(2*pi*x)' -o sin.safetensors\n"
+                "qinet fit 'log(x)' --on 1e-8,1 --tol 1e-10\n"
+                "qinet fit '1/(1+25*x^2)' --width 32 --activation gelu",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options =
+        (const cli_option[]){
+            CLI_INTERVAL_OPTION,
+            {"--tol", "T", "the largest error that is allowed"},
+            {"--rtol", "T", "the same, as a multiple of max |f|"},
+            {"--width", "W", "the most neurons"},
+            CLI_ACTIVATION_OPTION,
+            {"--grid", "KIND", "uniform, graded, or auto (default) for whichever is narrower"},
+            CLI_OUTPUT_OPTION,
+            {0}},
+    .run = fit};

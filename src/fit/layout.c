@@ -1,0 +1,84 @@
+#include "src/fit/layout.h"
+
+#include <stdlib.h>
+
+/* The ridge lets the weights grow to about 1 / RIDGE_PER_ERROR swings for the sake of the error. */
+#define RIDGE_PER_ERROR 0.12
+#define LEAST_RIDGE 1e-17
+#define GREATEST_RIDGE 1e-3
+
+typedef struct {
+    const qinet_scan *scan;
+    double aim;
+    double caution; /* at few digits, a polynomial does better than a grid of the same density */
+    qinet_stretch *stretches;
+    size_t count;
+} cutter;
+
+/* Cuts the scan where its pieces are good enough. What a smooth piece needs will do for its halves,
+ * whose own tails may be noise. */
+static void cut(cutter *c, const qinet_piece *piece, double inherited) {
+    double spacing = c->caution * qinet_piece_spacing(piece, piece->misfit, c->aim);
+    if (piece->halves && piece->misfit > c->aim) {
+        const qinet_piece *left = &c->scan->pieces[piece->halves];
+        cut(c, left, piece->rough ? 0 : spacing);
+        cut(c, left + 1, piece->rough ? 0 : spacing);
+    } else {
+        c->stretches[c->count++] =
+            (qinet_stretch){piece->lower, piece->upper, fmax(spacing, inherited),
+                            log(fmax(piece->swing / c->aim, 1))};
+    }
+}
+
+qinet_status qinet_layout_init(qinet_layout *layout, const qinet_source *source,
+                               const qinet_scan *scan, qinet_grid_kind kind, double aim,
+                               qinet_error *error) {
+    qinet_activation activation = source->options->activation;
+    qinet_interval interval = source->interval;
+    double relative = aim / qinet_scan_swing(scan);
+    *layout = (qinet_layout){
+        .map.interval = interval,
+        .halo = qinet_grid_halo(activation, relative),
+        .bandwidth = qinet_grid_bandwidth(activation, relative),
+        .ridge = fmin(fmax(RIDGE_PER_ERROR * relative, LEAST_RIDGE), GREATEST_RIDGE)};
+
+    cutter c = {scan, aim, sqrt(qinet_grid_digits(relative)),
+                calloc(scan->count, sizeof *c.stretches), 0};
+    if (!c.stretches)
+        return QINET_OUT_OF_MEMORY(error);
+    cut(&c, scan->pieces, 0);
+    qinet_status status = QINET_OK;
+    if (kind == QINET_GRID_GRADED)
+        status = qinet_map_follow(&layout->map, c.stretches, c.count, activation, error);
+    else
+        for (size_t i = 0; i < c.count; i++)
+            layout->map.cells =
+                fmax(layout->map.cells, (interval.upper - interval.lower) / c.stretches[i].spacing);
+    free(c.stretches);
+    return status;
+}
+
+static void drop_samples(qinet_layout *layout) {
+    qinet_batch_clear(&layout->fitted);
+    qinet_batch_clear(&layout->held_out);
+}
+
+void qinet_layout_clear(qinet_layout *layout) {
+    qinet_map_clear(&layout->map);
+    drop_samples(layout);
+}
+
+qinet_grid_kind qinet_layout_kind(const qinet_layout *layout) {
+    return layout->map.knots ? QINET_GRID_GRADED : QINET_GRID_UNIFORM;
+}
+
+double qinet_layout_width(const qinet_layout *layout) {
+    return ceil(layout->map.cells + 2 * layout->halo + 1);
+}
+
+qinet_status qinet_layout_balance(qinet_layout *layout, const double *knot_errors, size_t width,
+                                  double aim, qinet_error *error) {
+    drop_samples(layout);
+    double cells = fmax((double)width - 1 - 2 * layout->halo, 1);
+    return qinet_map_balance(&layout->map, knot_errors, cells, aim, error);
+}

@@ -1,0 +1,55 @@
+/* A look at the function at all the scales that matter: the interval is halved until a polynomial
+ * of low degree resolves each piece. Grids for any looser tolerance can be read off the result. */
+#ifndef QINET_FIT_SCAN_H
+#define QINET_FIT_SCAN_H
+
+#include "src/fit/source.h"
+
+/* A piece is sampled a little beyond its ends, so that a kink at an end shows. */
+typedef struct {
+    qinet_dd lower, upper;
+    double radius; /* of the stretch that was sampled */
+    double tail;   /* the size of the last Chebyshev coefficients there */
+    double swing;  /* half the range of the values there */
+    bool rough;    /* halving gained little, as it does at a singular point */
+    size_t halves; /* the index of the left half, which the right one follows; or 0 */
+    double misfit; /* the error of the polynomial, or of a worse one on a part of the piece */
+    /* Of the samples within the piece: the first and last values, and the variation. */
+    double first, last, variation;
+} qinet_piece;
+
+typedef struct {
+    qinet_piece *pieces; /* the whole interval comes first */
+    size_t count, capacity;
+    double least, most; /* of the values */
+    double variation;   /* the total variation, slightly underestimated */
+    double sensitivity; /* max |x f'(x)|, likewise */
+    double noise;       /* about the largest error in a value, or 0 */
+    double unresolved;  /* the largest misfit of a piece that should have been halved, or 0 */
+    bool exhausted;     /* the function needs more cells or pieces than the budget */
+} qinet_scan;
+
+/* Resolves the function to its tolerance, unless that takes more than `budget` pieces or cells. The
+ * scan is to be cleared after a failure too. */
+QINET_CHECKED qinet_status qinet_scan_function(qinet_scan *scan, qinet_source *source,
+                                               size_t budget, qinet_error *error);
+
+void qinet_scan_clear(qinet_scan *scan);
+
+/* The spacing of the centres that brings the error to `aim` on a piece with this misfit. */
+double qinet_piece_spacing(const qinet_piece *piece, double misfit, double aim);
+
+/* Half the range of the values. */
+double qinet_scan_swing(const qinet_scan *scan);
+
+static inline bool qinet_has_tolerance(const qinet_fit_options *options) {
+    return options->tolerance > 0 || options->relative_tolerance > 0;
+}
+
+/* The tolerance that the options ask for; or else the default, or less if they give a width. */
+double qinet_scan_tolerance(const qinet_scan *scan, const qinet_fit_options *options);
+
+/* The least error that a network can be hoped to reach, for rounding and noise. */
+double qinet_scan_floor(const qinet_scan *scan);
+
+#endif
