@@ -42,9 +42,11 @@ static const double sixteenths_low[16] = {0,
                                           0x1.2ed02d75b3707p-55,
                                           -0x1.e9c23179c2893p-54};
 
-/* log(2)/16 as a sum. The first two terms have 38 bits, so that their products by n are exact. */
-static const double exp_step[3] = {0x1.62e42fefap-5, 0x1.cf79abc9ep-44, 0x1.d9cc01f97b57ap-83};
-static const double exp_steps_per_unit = 0x1.71547652b82fep+4;
+/* log(2)/16 as a sum. The first two terms have 38 bits, so that their products by n are exact: proofs/exponential.g. */
+#define EXP_STEP_HIGH 0x1.62e42fefap-5
+#define EXP_STEP_MIDDLE 0x1.cf79abc9ep-44
+#define EXP_STEP_LOW 0x1.d9cc01f97b57ap-83
+#define EXP_STEPS_PER_UNIT 0x1.71547652b82fep+4
 
 static const qinet_dd inverse_factorials[] = {{0x1p+0, 0},
                                               {0x1p+0, 0},
@@ -77,10 +79,10 @@ INLINE vector exp_binade(vector_bits n) {
 /* exp(-a) = high + low, where |low| < high / 40. The sum is good to a twentieth of an ulp. */
 INLINE vector_dd exp_minus_parts(vector a) {
     a = at_most(a, EXP_UNDERFLOW);
-    vector rounded = multiply_add(a, splat(-exp_steps_per_unit), splat(ROUNDER));
+    vector rounded = multiply_add(a, splat(-EXP_STEPS_PER_UNIT), splat(ROUNDER));
     vector n = rounded - ROUNDER;
-    vector r = multiply_add(n, splat(-exp_step[0]), -a);
-    r = multiply_add(n, splat(-(exp_step[1] + exp_step[2])), r);
+    vector r = multiply_add(n, splat(-EXP_STEP_HIGH), -a);
+    r = multiply_add(n, splat(-(EXP_STEP_MIDDLE + EXP_STEP_LOW)), r);
 
     vector series = splat(inverse_factorials[EXP_DEGREE].high);
     UNROLLED for (int k = EXP_DEGREE - 1; k >= 2; k--) {
@@ -101,11 +103,11 @@ INLINE vector exp_minus(vector a) {
 
 INLINE vector_dd dd_exp_minus(vector_dd a) {
     a = dd_if_less(splat(EXP_UNDERFLOW), a.high, dd_constant(EXP_UNDERFLOW), a);
-    vector rounded = fused(a.high, splat(-exp_steps_per_unit), splat(ROUNDER));
+    vector rounded = fused(a.high, splat(-EXP_STEPS_PER_UNIT), splat(ROUNDER));
     vector n = rounded - ROUNDER;
-    vector_dd rest = dd_sum(n * -exp_step[1], -a.low);
-    vector_dd r = dd_sum(fused(n, splat(-exp_step[0]), -a.high), rest.high);
-    r.low += fused(n, splat(-exp_step[2]), rest.low);
+    vector_dd rest = dd_sum(n * -EXP_STEP_MIDDLE, -a.low);
+    vector_dd r = dd_sum(fused(n, splat(-EXP_STEP_HIGH), -a.high), rest.high);
+    r.low += fused(n, splat(-EXP_STEP_LOW), rest.low);
 
     vector small = splat(inverse_factorials[EXP_DD_DEGREE].high);
     UNROLLED for (int k = EXP_DD_DEGREE - 1; k >= EXP_DD_SMALL_TERM; k--) {
