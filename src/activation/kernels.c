@@ -3,6 +3,13 @@
 
 #include "src/activation/formulas.h"
 
+/* A double-double activation is one long chain of dependent operations. Several side by side keep
+ * the processor busy, if it has the registers. */
+enum {
+    INTERLEAVED = LANES == 8 ? 4 : LANES / 2,
+    GROUP = INTERLEAVED * LANES
+};
+
 typedef jet jet_formula(vector z);
 typedef vector_dd tail_formula(vector_dd z, unsigned derivative);
 
@@ -91,20 +98,43 @@ INLINE void values_dd(qinet_dd *value, unsigned derivative, bool tails, const qi
     }
 }
 
+/* Adds the term at `vectors` vectors of points, or at `count` points if that is fewer. */
+INLINE void add_term_once(double *high, double *low, qinet_term term, const double *x,
+                          const double *x_low, int vectors, size_t count,
+                          const qinet_activation_row *row, tail_formula *formula) {
+    vector_dd z[INTERLEAVED], sums[INTERLEAVED];
+    UNROLLED for (int i = 0; i < vectors; i++) {
+        z[i] = dd_plus(dd_product(splat(term.slope), load_some(x + i * LANES, count)), term.bias);
+    }
+    if (x_low)
+        UNROLLED for (int i = 0; i < vectors; i++) {
+            z[i] = dd_normalize(
+                dd_add(z[i], dd_product(splat(term.slope), load_some(x_low + i * LANES, count))));
+        }
+    UNROLLED for (int i = 0; i < vectors; i++) {
+        vector_dd value = value_anywhere(z[i], term.derivative, row, formula);
+        sums[i] = dd_add(
+            (vector_dd){load_some(high + i * LANES, count), load_some(low + i * LANES, count)},
+            dd_mul(value, dd_splat(term.factor)));
+    }
+    UNROLLED for (int i = 0; i < vectors; i++) {
+        store_some(high + i * LANES, sums[i].high, count);
+        store_some(low + i * LANES, sums[i].low, count);
+    }
+}
+
 INLINE void add_term(double *high, double *low, qinet_term term, const double *x,
                      const double *x_low, size_t count, const qinet_activation_row *row,
                      tail_formula *formula) {
-    for (size_t i = 0; i < count; i += LANES) {
-        size_t left = count - i;
-        vector_dd z = dd_plus(dd_product(splat(term.slope), load_some(x + i, left)), term.bias);
-        if (x_low)
-            z = dd_normalize(dd_add(z, dd_product(splat(term.slope), load_some(x_low + i, left))));
-        vector_dd value = value_anywhere(z, term.derivative, row, formula);
-        vector_dd sum = dd_add((vector_dd){load_some(high + i, left), load_some(low + i, left)},
-                               dd_mul(value, dd_splat(term.factor)));
-        store_some(high + i, sum.high, left);
-        store_some(low + i, sum.low, left);
-    }
+    size_t i = 0;
+    /* A derivative branches within its formula, which would part the chains. */
+    if (INTERLEAVED > 1 && term.derivative == 0)
+        for (; count - i >= GROUP; i += GROUP)
+            add_term_once(high + i, low + i, term, x + i, x_low ? x_low + i : NULL, INTERLEAVED,
+                          GROUP, row, formula);
+    for (; i < count; i += LANES)
+        add_term_once(high + i, low + i, term, x + i, x_low ? x_low + i : NULL, 1, count - i, row,
+                      formula);
 }
 
 #define ACTIVATION(enumerator, name, ...)                                                          \

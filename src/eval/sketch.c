@@ -12,9 +12,9 @@
 #define PROBE_ULPS (1.0 / 16)
 #define PIECE_ULPS (1.0 / 8)
 
-/* How far a piece may depart from its constant term, as a share of the scale. It keeps every
- * rounding error of Horner's rule but the last far below an ulp. */
-#define SWING (1.0 / 16)
+/* How far a piece may depart from its constant term, as a share of the power of two below the
+ * scale. It keeps every rounding error of Horner's rule but the last far below an ulp. */
+#define SWING (1.0 / 8)
 
 /* Nodes in a shorter span would lose their low parts to underflow. */
 #define SHORTEST_SPAN 0x1p-1030

@@ -18,22 +18,24 @@ INLINE void load_transposed(vector columns[ROW_LENGTH], const char *base, const 
         rows[lane] = (const double *)(base + offset);
     }
 #if LANES == 8
-    UNROLLED for (int k = 0; k < ROW_LENGTH; k += 4) {
-        /* Four entries of rows 0 and 2, 1 and 3, 4 and 6, 5 and 7. */
-        __m512d halves[4];
-        UNROLLED for (int i = 0; i < 4; i++) {
-            int lane = i + (i & 2);
-            halves[i] = _mm512_insertf64x4(_mm512_castpd256_pd512(_mm256_loadu_pd(rows[lane] + k)),
-                                           _mm256_loadu_pd(rows[lane + 2] + k), 1);
-        }
-        __m512d even_low = _mm512_unpacklo_pd(halves[0], halves[1]);
-        __m512d odd_low = _mm512_unpackhi_pd(halves[0], halves[1]);
-        __m512d even_high = _mm512_unpacklo_pd(halves[2], halves[3]);
-        __m512d odd_high = _mm512_unpackhi_pd(halves[2], halves[3]);
-        columns[k] = _mm512_shuffle_f64x2(even_low, even_high, _MM_SHUFFLE(2, 0, 2, 0));
-        columns[k + 1] = _mm512_shuffle_f64x2(odd_low, odd_high, _MM_SHUFFLE(2, 0, 2, 0));
-        columns[k + 2] = _mm512_shuffle_f64x2(even_low, even_high, _MM_SHUFFLE(3, 1, 3, 1));
-        columns[k + 3] = _mm512_shuffle_f64x2(odd_low, odd_high, _MM_SHUFFLE(3, 1, 3, 1));
+    /* Each stage exchanges one bit of the row's number with one bit of the column's. */
+    enum {
+        EVEN_PAIRS = _MM_SHUFFLE(2, 0, 2, 0),
+        ODD_PAIRS = _MM_SHUFFLE(3, 1, 3, 1)
+    };
+    vector twos[ROW_LENGTH], fours[ROW_LENGTH];
+    UNROLLED for (int i = 0; i < ROW_LENGTH; i += 2) {
+        twos[i] = _mm512_unpacklo_pd(load(rows[i]), load(rows[i + 1]));
+        twos[i + 1] = _mm512_unpackhi_pd(load(rows[i]), load(rows[i + 1]));
+    }
+    UNROLLED for (int k = 0; k < 4; k++) {
+        int i = k + (k & 2);
+        fours[i] = _mm512_shuffle_f64x2(twos[i], twos[i + 2], EVEN_PAIRS);
+        fours[i + 2] = _mm512_shuffle_f64x2(twos[i], twos[i + 2], ODD_PAIRS);
+    }
+    UNROLLED for (int k = 0; k < 4; k++) {
+        columns[k] = _mm512_shuffle_f64x2(fours[k], fours[k + 4], EVEN_PAIRS);
+        columns[k + 4] = _mm512_shuffle_f64x2(fours[k], fours[k + 4], ODD_PAIRS);
     }
 #elif LANES == 4
     UNROLLED for (int k = 0; k < ROW_LENGTH; k += 2) {
