@@ -9,7 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { BATCH_POINTS = 1 << 14, LONGEST_LINE = 1 << 18 };
+enum {
+    BATCH_POINTS = 1 << 14,
+    LONGEST_LINE = 1 << 18
+};
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -28,7 +31,8 @@ static qinet_status compile(job *j, qinet_error *error) {
     cli_progress_stop();
     if (status != QINET_ERROR_LIMIT)
         return status;
-    fprintf(stderr, "qinet: %s; summing its neurons instead, with no proved bound\n", error->message);
+    fprintf(stderr, "qinet: %s; summing its neurons instead, with no proved bound\n",
+            error->message);
     return QINET_OK;
 }
 
@@ -38,12 +42,14 @@ static qinet_status answer(job *j, qinet_error *error) {
     if (count == 0)
         return QINET_OK;
     j->count = 0;
-    QINET_TRY(j->evaluator ? qinet_evaluate(j->y, j->evaluator, j->x, count, error)
-                           : qinet_network_evaluate(j->y, j->run->network, j->x, count, &j->options, error));
+    QINET_TRY(j->evaluator
+                  ? qinet_evaluate(j->y, j->evaluator, j->x, count, error)
+                  : qinet_network_evaluate(j->y, j->run->network, j->x, count, &j->options, error));
     cli_progress_stop();
     for (size_t i = 0; i < count; i++) {
         if (!isfinite(j->y[i]))
-            return QINET_FAIL(error, QINET_ERROR_DOMAIN, "the network overflows at x = %s", cli_exact(j->x[i]).text);
+            return QINET_FAIL(error, QINET_ERROR_DOMAIN, "the network overflows at x = %s",
+                              cli_exact(j->x[i]).text);
         if (!j->json_x)
             printf("%.17g\n", j->y[i]);
         else if (json_array_append_new(j->json_x, json_real(j->x[i])) != 0 ||
@@ -66,12 +72,14 @@ static qinet_status read_point(double *x, const job *j, const char *text, qinet_
     *x = strtod(text, &end);
     if ((end == text || *end || !isfinite(*x)) &&
         qinet_constant_parse(x, text, QINET_ROUND_NEAREST, error) != QINET_OK)
-        return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "'%.80s' is not a number: %s", text, error->message);
+        return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "'%.80s' is not a number: %s", text,
+                          error->message);
     qinet_interval interval = qinet_network_parameters(j->run->network)->interval;
     if (!j->options.extrapolate && (*x < interval.lower || *x > interval.upper))
-        return QINET_FAIL(error, QINET_ERROR_DOMAIN,
-                          "x = %s is outside the network's interval [%s, %s]; --extrapolate allows that",
-                          cli_exact(*x).text, cli_exact(interval.lower).text, cli_exact(interval.upper).text);
+        return QINET_FAIL(
+            error, QINET_ERROR_DOMAIN,
+            "x = %s is outside the network's interval [%s, %s]; --extrapolate allows that",
+            cli_exact(*x).text, cli_exact(interval.lower).text, cli_exact(interval.upper).text);
     return QINET_OK;
 }
 
@@ -100,15 +108,18 @@ static qinet_status take_line(job *j, char *line, char *end, qinet_error *error)
         return QINET_OK;
 
     double x;
-    qinet_status status = line + strlen(line) == end ? read_point(&x, j, line, error)
-            : QINET_FAIL(error, QINET_ERROR_FORMAT, "it holds a zero byte: the input must be UTF-8 text");
+    qinet_status status = line + strlen(line) == end
+                              ? read_point(&x, j, line, error)
+                              : QINET_FAIL(error, QINET_ERROR_FORMAT,
+                                           "it holds a zero byte: the input must be UTF-8 text");
     if (status == QINET_OK)
         return gather(j, x, error);
     QINET_TRY(answer(j, error));
     return QINET_FAIL(error, status, "line %zu: %s", j->lines, error->message);
 }
 
-/* Whatever has come in is answered before more is awaited, so that a program can hold a dialogue. */
+/* Whatever has come in is answered before more is awaited, so that a program can hold a dialogue.
+ */
 static qinet_status take_input(job *j, qinet_error *error) {
     QINET_TRY(compile(j, error));
     size_t held = 0;
@@ -126,7 +137,8 @@ static qinet_status take_input(job *j, qinet_error *error) {
         QINET_TRY(answer(j, error));
         held = limit - line;
         if (held == LONGEST_LINE)
-            return QINET_FAIL(error, QINET_ERROR_FORMAT, "line %zu is longer than %d bytes: give one point on each line",
+            return QINET_FAIL(error, QINET_ERROR_FORMAT,
+                              "line %zu is longer than %d bytes: give one point on each line",
                               j->lines + 1, LONGEST_LINE);
         memmove(j->input, line, held);
     }
@@ -165,18 +177,20 @@ const cli_command cli_eval = {
     .name = "eval",
     .summary = "evaluate a network or its derivative",
     .usage = "FILE [X ...]",
-    .description = "Print the network's value at each X, one on each line, to 17 digits. An X may be\n"
-                   "a constant expression. With no X, points are read from standard input, one on\n"
-                   "each line, and answered as they come; blank lines are skipped.\n"
-                   "\n"
-                   "The eval_error that certify proves holds for these values. A point outside the\n"
-                   "interval is an error, since the network need not resemble its target there.",
+    .description =
+        "Print the network's value at each X, one on each line, to 17 digits. An X may be\n"
+        "a constant expression. With no X, points are read from standard input, one on\n"
+        "each line, and answered as they come; blank lines are skipped.\n"
+        "\n"
+        "The eval_error that certify proves holds for these values. A point outside the\n"
+        "interval is an error, since the network need not resemble its target there.",
     .examples = "qinet eval sin.safetensors 0.1 -1/3 pi/4\n"
                 "seq -1 0.001 1 | qinet eval sin.safetensors --derivative 2",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
-    .options = (const cli_option[]){{"--derivative", "K", "evaluate the derivative of order K, up to 4"},
-                                    {"--extrapolate", NULL, "allow points outside the interval"},
-                                    CLI_LOAD_OPTIONS,
-                                    {0}},
+    .options =
+        (const cli_option[]){{"--derivative", "K", "evaluate the derivative of order K, up to 4"},
+                             {"--extrapolate", NULL, "allow points outside the interval"},
+                             CLI_LOAD_OPTIONS,
+                             {0}},
     .run = eval};

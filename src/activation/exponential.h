@@ -42,7 +42,8 @@ static const double sixteenths_low[16] = {0,
                                           0x1.2ed02d75b3707p-55,
                                           -0x1.e9c23179c2893p-54};
 
-/* log(2)/16 as a sum. The first two terms have 38 bits, so that their products by n are exact: proofs/exponential.g. */
+/* log(2)/16 as a sum. The first two terms have 38 bits, so that their products by n are exact:
+ * proofs/exponential.g. */
 #define EXP_STEP_HIGH 0x1.62e42fefap-5
 #define EXP_STEP_MIDDLE 0x1.cf79abc9ep-44
 #define EXP_STEP_LOW 0x1.d9cc01f97b57ap-83
