@@ -86,9 +86,9 @@ Test(cardinal_kernel, the_search_confirms_the_closed_form_of_the_margin) {
         ASSERT_OK(qinet_normalizer_init(&n, cases[i].activation, lambda, 64, NULL, &error));
         qinet_normalizer_height(sigma, &n, 0.8);
         ASSERT_OK(qinet_normalizer_margin(closed, &n, sigma, 64, &error));
-        ASSERT_OK(qinet_contour_minimum(searched, &n, sigma, 10, 128, &error));
+        ASSERT_OK(qinet_contour_minimum(searched, &n, sigma, 64, 128, &error));
         cr_assert(arb_overlaps(searched, closed));
-        cr_assert_geq(arb_rel_accuracy_bits(searched), 9);
+        cr_assert_geq(arb_rel_accuracy_bits(searched), 50);
         qinet_normalizer_clear(&n);
     }
     arb_clear(lambda);
