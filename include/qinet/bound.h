@@ -25,7 +25,7 @@ typedef enum {
     QINET_SPECTRUM_TRIGONOMETRIC, /* it is a finite sum of sines */
     QINET_SPECTRUM_ANALYTIC,      /* it is proved analytic and bounded around the interval */
     QINET_SPECTRUM_ASSUMED        /* rho and b_rho, on which every total then rests */
-} qinet_spectrum;
+} qinet_bound_source;
 
 /* Upper bounds on the error over the interval, in exact arithmetic. */
 typedef struct {
@@ -64,7 +64,7 @@ typedef struct {
 /* Every figure is rounded to its safe side. An upper bound past the largest double is infinite. */
 typedef struct {
     qinet_scheme scheme;
-    qinet_spectrum spectrum;
+    qinet_bound_source spectrum;
     /* As assumed; or as proved for the localized target behind `network`; 0 for sines. */
     double rho, b_rho;
     qinet_bound_terms cut_samples; /* f less its quasi-interpolant, by the paper's equation 7 */
