@@ -1,11 +1,11 @@
 #include "ref/certify/certify.h"
 
 #include "ref/certify/forward.h"
-#include "ref/function/enclose.h"
-#include "ref/network/expansion.h"
-#include "ref/support/ball.h"
+#include "ref/certify/probe.h"
+#include "ref/network/twins.h"
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 /* An enclosure is tight if its ends are within this ratio, which leaves room for printing them, */
 #define TIGHT_RATIO 1.0099
@@ -47,9 +47,9 @@ static slong exponent_of(double size) {
     return ilogb(fmin(fmax(size, DBL_TRUE_MIN), DBL_MAX));
 }
 
-/* The exponent of the accuracy that resolves an error of this size. */
-static slong resolving(const proof *p, double size) {
-    return exponent_of(size) - p->pass.gap_bits - MARGIN_BITS;
+/* The exponent of the accuracy that resolves an error of 2^exponent. */
+static slong resolving(const proof *p, slong exponent) {
+    return exponent - p->pass.gap_bits - MARGIN_BITS;
 }
 
 static void set_accuracy(proof *p, slong exponent) {
@@ -59,48 +59,25 @@ static void set_accuracy(proof *p, slong exponent) {
     p->pass.precision = bits + GUARD_BITS;
 }
 
-/* Takes the error at a few points, to learn how accurate a pass must be. */
-static qinet_status probe(proof *p, qinet_error *error) {
-    static const double places[] = {0, 0.381966, 0.723607, 1};
-    const qinet_subject *subject = &p->pass.subject;
-    qinet_interval interval = subject->network->interval;
-    qinet_witness *worst = &p->distance.worst;
-    *worst = (qinet_witness){interval.lower, 0};
-    set_accuracy(p, resolving(p, p->floor));
-    qinet_pulse pulse;
-    qinet_pulse_init(&pulse, &p->options->control, subject->network->width, error);
-    arb_t point, f, net;
-    arb_init(point);
-    arb_init(f);
-    arb_init(net);
-    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
-        double x = (1 - places[i]) * interval.lower + places[i] * interval.upper;
-        x = fmin(fmax(x, interval.lower), interval.upper);
-        if (!qinet_subject_value(net, subject, x, &pulse))
-            break;
-        arb_set_d(point, x);
-        qinet_function_value(f, p->pass.function, subject->derivative, point, p->pass.precision);
-        arb_sub(f, f, net, p->pass.precision + DBL_MANT_DIG);
-        arb_abs(f, f);
-        if (qinet_ball_lower(f) > worst->distance)
-            *worst = (qinet_witness){x, qinet_ball_lower(f)};
+/* Sets up the first pass. */
+static qinet_status prepare(proof *p, qinet_error *error) {
+    set_accuracy(p, resolving(p, exponent_of(p->floor)));
+    mag_t size;
+    mag_init(size);
+    qinet_status status =
+        qinet_probe_error(size, &p->distance.worst, &p->pass, &p->options->control, error);
+    slong exponent = exponent_of(p->floor);
+    if (!mag_is_zero(size)) {
+        exponent = FLINT_MAX(exponent, MAG_EXP(size) - 1);
+    } else if (p->survey->lower == 0) {
+        /* f is zero and no error has shown yet: the floor would ask for a thousand bits. */
+        const qinet_parameters *network = p->pass.subject.network;
+        for (size_t j = 0; j < network->width; j++)
+            exponent = FLINT_MAX(exponent, exponent_of(fabs(network->weights[j])) - BLIND_BITS);
     }
-    arb_clear(point);
-    arb_clear(f);
-    arb_clear(net);
-    return qinet_pulse_status(&pulse);
-}
-
-static slong first_accuracy(const proof *p) {
-    slong exponent = resolving(p, fmax(p->distance.worst.distance, p->floor));
-    if (p->distance.worst.distance > 0 || p->survey->lower > 0)
-        return exponent;
-    /* f is zero and no error has shown yet: the floor would ask for a thousand bits. */
-    const qinet_parameters *network = p->pass.subject.network;
-    double largest = 0;
-    for (size_t j = 0; j < network->width; j++)
-        largest = fmax(largest, fabs(network->weights[j]));
-    return FLINT_MAX(exponent, exponent_of(largest) - BLIND_BITS);
+    mag_clear(size);
+    set_accuracy(p, resolving(p, exponent));
+    return status;
 }
 
 static bool is_tight(const proof *p, double lower, double upper) {
@@ -120,8 +97,8 @@ static qinet_verdict judge(const proof *p, const qinet_certificate *certificate)
 static bool refine(proof *p, const qinet_certificate *certificate) {
     double bound = p->options->bound, reached = p->distance.reached;
     double size = fmax(reached, p->floor);
-    /* Adjacent doubles are as close as the two ends can come, unless they are equal. */
-    if (p->distance.exhausted || certificate->upper <= nextafter(certificate->lower, INFINITY))
+    /* The ends cannot be expected to come closer than adjacent doubles. */
+    if (p->distance.exhausted || certificate->upper <= nextafter(reached, INFINITY))
         return false;
     if (is_tight(p, reached, certificate->upper)) {
         if (bound == INFINITY || certificate->verdict != QINET_UNDECIDED)
@@ -129,17 +106,17 @@ static bool refine(proof *p, const qinet_certificate *certificate) {
         p->pass.gap_bits += MORE_GAP_BITS;
         p->pass.negligible = bound;
         p->pass.table = NULL; /* its distance is known well enough */
-        size = fmax(reached, bound);
+        size = bound;
     }
-    slong needed = resolving(p, size), next = p->pass.subject.accuracy_exponent - FIRST_GAP_BITS;
+    slong needed = resolving(p, exponent_of(size));
+    slong next = p->pass.subject.accuracy_exponent - FIRST_GAP_BITS;
     set_accuracy(p, FLINT_MIN(needed, next));
     return true;
 }
 
 /* Sets the certificate's error and verdict. */
 static qinet_status enclose_error(qinet_certificate *certificate, proof *p, qinet_error *error) {
-    QINET_TRY(probe(p, error));
-    set_accuracy(p, first_accuracy(p));
+    QINET_TRY(prepare(p, error));
     int passes = 0;
     do {
         QINET_TRY(qinet_distance_measure(&p->distance, &p->pass, p->distance.worst,
@@ -192,8 +169,11 @@ qinet_status qinet_certify_surveyed(qinet_certificate *certificate, qinet_witnes
     qinet_evaluator *evaluator = NULL;
     if (!options->error_only)
         QINET_TRY(compile(&evaluator, network, options, error));
+    qinet_parameters merged = *qinet_network_parameters(network);
+    double *weights = qinet_twins_merge(&merged);
+    merged.weights = weights;
     proof p = {survey, options, negligible_error(survey), .table_distance = INFINITY};
-    p.pass = (qinet_pass){.subject = {qinet_network_parameters(network), options->derivative, 0},
+    p.pass = (qinet_pass){.subject = {&merged, options->derivative, 0},
                           .function = function,
                           .table = evaluator ? qinet_evaluator_table(evaluator) : NULL,
                           .gap_bits = FIRST_GAP_BITS,
@@ -201,7 +181,8 @@ qinet_status qinet_certify_surveyed(qinet_certificate *certificate, qinet_witnes
                           .notable = witnesses ? options->bound : INFINITY};
     qinet_certificate result = {
         .derivative = options->derivative, .upper = INFINITY, .forward_error = INFINITY};
-    qinet_status status = enclose_error(&result, &p, error);
+    qinet_status status = weights ? enclose_error(&result, &p, error) : QINET_OUT_OF_MEMORY(error);
+    free(weights);
     qinet_evaluator_free(evaluator);
     QINET_TRY(status);
 

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 /* The work budget: how often cells are halved for the function's sake in one part of the interval,
- * and how small they may get, which is small enough for x^(1/100) at zero. */
+ * and how small they may get. */
 enum {
     MAX_HALVINGS = 1 << 18,
     LEAST_RADIUS_EXPONENT = -16384

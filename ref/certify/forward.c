@@ -169,7 +169,7 @@ static double own_error(const sweep *s, double low, double high, double size) {
         return s->activation_error * (s->facts->is_ramp ? larger(1, larger(-low, high)) : 1);
     if (s->facts->is_ramp)
         return DEFAULT_ACTIVATION_ERROR * larger(smaller(-low, CLOSED_GATE), high);
-    return DEFAULT_ACTIVATION_ERROR * (s->facts->is_odd ? size : 1);
+    return DEFAULT_ACTIVATION_ERROR * (s->facts->parity < 0 ? size : 1);
 }
 
 /* Counts a neuron whose exact and computed z both lie in [low, high], at most `shift` apart. */
@@ -188,7 +188,7 @@ static void count_neuron(tally *t, const sweep *s, double v, double low, double 
 
     double above = larger(e.most, 0) + (facts->is_ramp ? larger(high, 0) : 0);
     double below = larger(-e.least, 0);
-    if (facts->is_ramp || facts->is_odd) { /* |act(z)| <= |z|, and it has the sign of z */
+    if (facts->is_ramp || facts->parity < 0) { /* |act(z)| <= |z|, and it has the sign of z */
         above = smaller(above, larger(high, 0));
         below = smaller(below, larger(-low, 0));
     }

@@ -100,16 +100,17 @@ static void gelu_series(arb_ptr series, const arb_t z, slong length, slong preci
 /* clang-format off */
 static const qinet_activation_facts table[QINET_ACTIVATION_COUNT] = {
     [QINET_TANH] = {tanh_series, .tanh = {1, 1, 0}, .radius = 1.57, .size = 2, .has_poles = true,
-                    .left = -1, .right = 1, .rate = 0.35, .delay = 7, .is_odd = true},
+                    .left = -1, .right = 1, .rate = 0.35, .delay = 7, .parity = -1},
     [QINET_SIGMOID] = {sigmoid_series, .tanh = {0.5, 0.5, 0}, .radius = 3.14, .size = 1,
                        .has_poles = true, .right = 1, .rate = 0.7, .delay = 1},
     [QINET_GELU] = {gelu_series, .radius = 5, .size = 4.2e7,
                     .is_ramp = true, .rate = 1.55, .delay = 8},
     [QINET_SILU] = {silu_series, .tanh = {1, 0.5, 0}, .radius = 3.14, .growth = 2,
                     .has_poles = true, .is_ramp = true, .rate = 0.73, .delay = 5},
-    [QINET_GAUSSIAN] = {gaussian_series, .radius = 5, .size = 2.7e5, .rate = 1.55, .delay = 8},
+    [QINET_GAUSSIAN] = {gaussian_series, .radius = 5, .size = 2.7e5, .rate = 1.55, .delay = 8,
+                        .parity = 1},
     [QINET_SECH2] = {sech2_series, .tanh = {1, 1, 1}, .radius = 1.57, .size = 2, .has_poles = true,
-                     .base_order = 1, .rate = 0.35, .delay = 7},
+                     .base_order = 1, .rate = 0.35, .delay = 7, .parity = 1},
 };
 /* clang-format on */
 

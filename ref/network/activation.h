@@ -31,7 +31,7 @@ typedef struct {
     bool is_ramp;
     double rate, delay;
 
-    bool is_odd; /* then libraries compute it to a relative accuracy */
+    int parity; /* act(-z) = parity act(z); 0 if it is neither even nor odd */
 } qinet_activation_facts;
 
 const qinet_activation_facts *qinet_activation_facts_of(qinet_activation activation);

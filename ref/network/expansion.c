@@ -129,10 +129,11 @@ bool qinet_expansion_walk(const qinet_expansion *expansion, size_t part, qinet_l
 }
 
 /* A point is a cell of radius zero, on which every series converges at once. */
-bool qinet_subject_value(arb_t value, const qinet_subject *subject, double x, qinet_pulse *pulse) {
+bool qinet_subject_value(arb_t value, const qinet_subject *subject, const arf_t x,
+                         qinet_pulse *pulse) {
     qinet_branch point;
     uint32_t *indices = root_init(&point, subject);
-    arf_set_d(point.cell.centre, x);
+    arf_set(point.cell.centre, x);
     bool going = indices ? qinet_neurons_absorb(&point, indices, subject, pulse)
                          : qinet_pulse_out_of_memory(pulse);
     if (going) {

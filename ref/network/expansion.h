@@ -30,7 +30,7 @@ bool qinet_expansion_walk(const qinet_expansion *expansion, size_t part, qinet_l
                           void *context, qinet_pulse *pulse);
 
 /* Encloses the subject at one point. False if the pulse has stopped. */
-QINET_CHECKED bool qinet_subject_value(arb_t value, const qinet_subject *subject, double x,
+QINET_CHECKED bool qinet_subject_value(arb_t value, const qinet_subject *subject, const arf_t x,
                                        qinet_pulse *pulse);
 
 #endif

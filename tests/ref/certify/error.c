@@ -129,17 +129,40 @@ Test(certify_error, exact_networks_have_no_error) {
     qinet_network_free(three);
 }
 
+Test(certify_error, twins_cancel_exactly) {
+    for (qinet_activation a = 0; a < QINET_ACTIVATION_COUNT; a++) {
+        double mirror = a == QINET_TANH ? 1 : a == QINET_GAUSSIAN || a == QINET_SECH2 ? -1 : 0;
+        qinet_network *network = NETWORK(a, -1, 1, 3, LIST(2, 5, -5, 2, 2), LIST(1, 1, -1, 1, 1),
+                                         LIST(0x1p900, fabs(mirror), mirror, 0x1p901, -0x3p900));
+        cr_assert_eq(certify(network, "3", 0, 0).verdict, QINET_PROVED, "%d", a);
+        qinet_network_free(network);
+    }
+    /* These do not add up to a double, and those are no mirror images. */
+    expect_error(NETWORK(QINET_TANH, -1, 1, 0, LIST(1, 1), LIST(0, 0), LIST(1, 1e-17)), "tanh(x)",
+                 1e-17 * tanh(1));
+    expect_error(NETWORK(QINET_SIGMOID, -1, 1, 0, LIST(1, -1), LIST(0, 0), LIST(1, 1)), "0", 1);
+}
+
+Test(certify_error, an_error_past_the_largest_double_is_undecided) {
+    qinet_network *network = NETWORK(QINET_TANH, -1, 1, 0, LIST(1e300), LIST(0), LIST(1));
+    qinet_certificate c = certify(network, "x", 4, INFINITY);
+    cr_assert(c.verdict == QINET_UNDECIDED && c.lower == DBL_MAX && isinf(c.upper));
+    cr_assert_eq(certify(network, "x", 4, 1e300).verdict, QINET_REFUTED);
+    qinet_network_free(network);
+}
+
 Test(certify_error, huge_weights_cancel) {
     static const double sizes[] = {1e12, 1e40, 1e300};
     for (int i = 0; i < 3; i++) {
         double v = sizes[i];
-        expect_error(
-            NETWORK(QINET_TANH, -1, 1, 1, LIST(2, 1, -2), LIST(0.5, 0, -0.5), LIST(v, 1e-17, v)),
-            "1", 1e-17 * tanh(1));
+        /* sigmoid(z) + sigmoid(-z) = 1 */
+        expect_error(NETWORK(QINET_SIGMOID, -1, 1, -v, LIST(2, 1, -2), LIST(0.5, 0, -0.5),
+                             LIST(v, 1e-17, v)),
+                     "0", 1e-17 / (1 + exp(-1)));
         /* GELU(z) - GELU(-z) = z */
-        expect_error(
-            NETWORK(QINET_GELU, -1, 1, 0, LIST(1, -1, 1, -1), LIST(0, 0, 0, 0), LIST(v, -v, -v, v)),
-            "x/8", 0.125);
+        expect_error(NETWORK(QINET_GELU, -1, 1, 0, LIST(2, -2, 1, -1), LIST(0, 0, 0, 0),
+                             LIST(v, -v, -2 * v, 2 * v)),
+                     "x/8", 0.125);
     }
 }
 
