@@ -10,7 +10,9 @@ enum {
     NEIGHBOUR_DOUBLINGS = 3, /* a cancelling quotient within 8 radii spoils a plain model */
     ROUNDING_MARGIN = 4,     /* rounding errors stay 2^4 below the accuracy asked for */
     TRUNCATION_MARGIN = 20,  /* and need not be 2^20 below the last term */
-    GUARD_BITS = 32
+    GUARD_BITS = 32,
+    SEARCH_BITS = 5000, /* enough for the square of any double beside 1 */
+    UNKNOWN_BITS = -1   /* are missing, if the centre has no value at all */
 };
 
 typedef struct {
@@ -115,7 +117,7 @@ static void from_jets(qinet_model *model, request *r, const qinet_node *tree) {
     mag_init(tail);
     slong length = differentiate(whole, qinet_jets_get(&r->whole, tree), r);
     slong known = differentiate(model->polynomial, qinet_jets_get(&r->centre, tree), r);
-    r->missing_bits = known > 0 ? 0 : r->precision; /* a divisor may be lost in rounding */
+    r->missing_bits = known > 0 ? 0 : UNKNOWN_BITS;
     length = FLINT_MIN(FLINT_MIN(length, known), r->max_degree + 2);
     if (length > 0) {
         arb_poly_truncate(model->polynomial, length);
@@ -245,6 +247,19 @@ static slong cell_bits(const qinet_cell *cell) {
     return FLINT_MIN(2 * FLINT_MAX(bits - FREE_CELL_BITS, 0), QINET_MAX_PRECISION);
 }
 
+/* The centre has no value. Returns the bits that give it one, if rounding has only lost a divisor
+ * or the like, and otherwise 0. */
+static slong search_missing_bits(const request *r) {
+    arb_t centre;
+    arb_init(centre);
+    arb_set_arf(centre, r->cell->centre);
+    slong bits = 2 * r->precision;
+    while (bits <= SEARCH_BITS && qinet_singular_culprit(r->function, r->derivative, centre, bits))
+        bits *= 2;
+    arb_clear(centre);
+    return bits <= SEARCH_BITS ? bits - r->precision : 0;
+}
+
 void qinet_function_model(qinet_model *model, const qinet_function *function, unsigned derivative,
                           const qinet_cell *cell, slong max_degree, const mag_t accuracy,
                           slong precision) {
@@ -266,7 +281,9 @@ void qinet_function_model(qinet_model *model, const qinet_function *function, un
                  .relative_bits = precision - GUARD_BITS};
     for (;;) {
         attempt(model, &r);
-        if (r.missing_bits <= 0 || r.precision >= QINET_MAX_PRECISION)
+        if (r.missing_bits == UNKNOWN_BITS)
+            r.missing_bits = search_missing_bits(&r);
+        if (r.missing_bits == 0 || r.precision >= QINET_MAX_PRECISION)
             return;
         slong step = FLINT_MAX(r.missing_bits + GUARD_BITS, r.precision / 2);
         r.precision = FLINT_MIN(r.precision + step, QINET_MAX_PRECISION);
