@@ -78,14 +78,30 @@ static double transform_loss(size_t n) {
     return levels * (levels + 5) / 2;
 }
 
-/* Adds each kappa(j) that counts at this precision to its place in a period of 2 n. */
+/* y = exp(-(a + b lambda) lambda). */
+static void decay_over_a_cell(mpfr_t y, double a, double b, double lambda) {
+    mpfr_set_d(y, b * lambda, MPFR_RNDN); /* b is 0 or a power of two */
+    mpfr_add_d(y, y, a, MPFR_RNDN);
+    mpfr_mul_d(y, y, -lambda, MPFR_RNDN);
+    mpfr_exp(y, y, MPFR_RNDN);
+}
+
+/* Adds each kappa(j) that counts at this precision to its place in a period of 2 n. The ratio of one
+ * exponential to the last changes by a constant factor. */
 static void sample_kernel(const workspace *work, const qinet_scheme *scheme) {
+    const qinet_profile *profile = qinet_profile_of(scheme->activation);
     size_t n = work->size;
-    mpfr_ptr y = work->scratch, x = y + 1;
+    mpfr_ptr y = work->scratch, x = y + 1, e = y + 2, ratio = y + 3, factor = y + 4;
+    mpfr_set_ui(e, 1, MPFR_RNDN);
+    decay_over_a_cell(ratio, profile->linear, profile->quadratic, scheme->bandwidth);
+    decay_over_a_cell(factor, 0, 2 * profile->quadratic, scheme->bandwidth);
     for (size_t j = 0;; j++) {
         mpfr_set_d(x, scheme->bandwidth, MPFR_RNDN);
         mpfr_mul_ui(x, x, j, MPFR_RNDN);
-        qinet_profile_of(scheme->activation)->value(y, x, x + 1);
+        mpfr_set(y, e, MPFR_RNDN);
+        profile->value(y, x, y + 5);
+        mpfr_mul(e, e, ratio, MPFR_RNDN);
+        mpfr_mul(ratio, ratio, factor, MPFR_RNDN);
         mpfr_mul_d(y, y, scheme->bandwidth, MPFR_RNDN);
         if (!mpfr_zero_p(y) && mpfr_get_exp(y) < -mpfr_get_prec(y))
             return;

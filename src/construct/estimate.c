@@ -33,7 +33,7 @@ static qinet_probe summarize(const qinet_dd *f, const qinet_dd *net, size_t coun
         double error = net ? fabs(qinet_dd_add(f[i], qinet_dd_neg(net[i])).high) : 0;
         probe.error = isnan(error) ? INFINITY : fmax(probe.error, error);
     }
-    probe.size = fmax(most, -least);
+    probe.size = fmax(fabs(most), fabs(least));
     probe.amplitude = most / 2 - least / 2;
     return probe;
 }

@@ -4,8 +4,7 @@
 
 /* The sigmoid's derivative is e / (1 + e)^2, with e = exp(-x). It leaves 1 + e in `scratch`. */
 static void sigmoid_value(mpfr_t y, mpfr_t x, mpfr_t scratch) {
-    mpfr_neg(y, x, MPFR_RNDN);
-    mpfr_exp(y, y, MPFR_RNDN);
+    (void)x;
     mpfr_add_ui(scratch, y, 1, MPFR_RNDN);
     mpfr_div(y, y, scratch, MPFR_RNDN);
     mpfr_div(y, y, scratch, MPFR_RNDN);
@@ -13,7 +12,6 @@ static void sigmoid_value(mpfr_t y, mpfr_t x, mpfr_t scratch) {
 
 /* sech(x)^2 / 2 is the sigmoid's kernel, twice as narrow. */
 static void sech2_value(mpfr_t y, mpfr_t x, mpfr_t scratch) {
-    mpfr_mul_2ui(x, x, 1, MPFR_RNDN);
     sigmoid_value(y, x, scratch);
     mpfr_mul_2ui(y, y, 1, MPFR_RNDN);
 }
@@ -28,11 +26,9 @@ static void silu_value(mpfr_t y, mpfr_t x, mpfr_t scratch) {
     mpfr_mul(y, y, x, MPFR_RNDN);
 }
 
-/* The normal density. It leaves x^2 in x. */
+/* The normal density. */
 static void gaussian_value(mpfr_t y, mpfr_t x, mpfr_t scratch) {
-    mpfr_sqr(x, x, MPFR_RNDN);
-    mpfr_div_si(y, x, -2, MPFR_RNDN);
-    mpfr_exp(y, y, MPFR_RNDN);
+    (void)x;
     mpfr_const_pi(scratch, MPFR_RNDN);
     mpfr_mul_2ui(scratch, scratch, 1, MPFR_RNDN);
     mpfr_sqrt(scratch, scratch, MPFR_RNDN);
@@ -42,6 +38,7 @@ static void gaussian_value(mpfr_t y, mpfr_t x, mpfr_t scratch) {
 /* The normal density times 2 - x^2. */
 static void gelu_value(mpfr_t y, mpfr_t x, mpfr_t scratch) {
     gaussian_value(y, x, scratch);
+    mpfr_sqr(x, x, MPFR_RNDN);
     mpfr_ui_sub(x, 2, x, MPFR_RNDN);
     mpfr_mul(y, y, x, MPFR_RNDN);
 }
@@ -91,13 +88,13 @@ static double gelu_decay(double lambda) {
 }
 
 static const qinet_profile profiles[QINET_ACTIVATION_COUNT] = {
-    [QINET_TANH] = {sech2_value, sech2_log_transform, sech2_decay, 0},
-    [QINET_SIGMOID] = {sigmoid_value, sigmoid_log_transform, sigmoid_decay, 0},
-    [QINET_GELU] = {gelu_value, gelu_log_transform, gelu_decay, 0},
-    [QINET_SILU] = {silu_value, silu_log_transform, sigmoid_decay, 0},
-    [QINET_GAUSSIAN] = {gaussian_value, gaussian_log_transform, gaussian_decay,
+    [QINET_TANH] = {2, 0, sech2_value, sech2_log_transform, sech2_decay, 0},
+    [QINET_SIGMOID] = {1, 0, sigmoid_value, sigmoid_log_transform, sigmoid_decay, 0},
+    [QINET_GELU] = {0, 0.5, gelu_value, gelu_log_transform, gelu_decay, 0},
+    [QINET_SILU] = {1, 0, silu_value, silu_log_transform, sigmoid_decay, 0},
+    [QINET_GAUSSIAN] = {0, 0.5, gaussian_value, gaussian_log_transform, gaussian_decay,
                         -1.8328579980459167e-16},
-    [QINET_SECH2] = {sech2_value, sech2_log_transform, sech2_decay, 0},
+    [QINET_SECH2] = {2, 0, sech2_value, sech2_log_transform, sech2_decay, 0},
 };
 
 const qinet_profile *qinet_profile_of(qinet_activation activation) {
@@ -108,7 +105,9 @@ double qinet_profile_value(qinet_activation activation, double x) {
     mpfr_t y, point, scratch;
     mpfr_inits2(DBL_MANT_DIG, y, point, scratch, (mpfr_ptr)NULL);
     mpfr_set_d(point, x, MPFR_RNDN);
-    profiles[activation].value(y, point, scratch);
+    const qinet_profile *profile = &profiles[activation];
+    mpfr_set_d(y, exp(-(profile->linear + profile->quadratic * x) * x), MPFR_RNDN);
+    profile->value(y, point, scratch);
     double value = mpfr_get_d(y, MPFR_RNDN);
     mpfr_clears(y, point, scratch, (mpfr_ptr)NULL);
     return value;

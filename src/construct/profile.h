@@ -6,7 +6,9 @@
 #include <mpfr.h>
 
 typedef struct {
-    /* Sets y = K(x) for x >= 0, to a few ulps of max K. It overwrites x and `scratch`. */
+    /* K(x) is made from e = exp(-linear x - quadratic x^2), which a grid gets by recurrence. */
+    double linear, quadratic;
+    /* Replaces y = e by K(x), for x >= 0. It overwrites x and `scratch`. */
     void (*value)(mpfr_t y, mpfr_t x, mpfr_t scratch);
     /* log F(xi) for xi >= 0, where F is the Fourier transform of K. */
     double (*log_transform)(double xi);

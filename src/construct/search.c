@@ -4,6 +4,7 @@
 #include "src/construct/profile.h"
 #include "src/construct/sample.h"
 #include "src/construct/scheme.h"
+#include <float.h>
 #include <stdlib.h>
 
 /* The range of relative errors that parameters are chosen for. */
@@ -39,7 +40,8 @@ typedef struct {
     const qinet_derivatives *f;
     qinet_interval interval;
     const qinet_construct_options *options;
-    qinet_probe seen;    /* the finest look at f so far */
+    double size, amplitude, variation; /* the most that has been seen of f */
+    double tuned_accuracy;
     qinet_scheme scheme; /* of the next trial */
     qinet_stencil *stencil;
     trial best;
@@ -51,19 +53,16 @@ void qinet_construct_defaults(qinet_construct_options *options) {
 }
 
 static double default_tolerance(const search *s) {
-    return qinet_default_tolerance(s->seen.size, s->seen.variation);
+    return qinet_default_tolerance(s->size, s->variation);
 }
 
 static double tolerance(const search *s) {
     return s->options->tolerance > 0 ? s->options->tolerance : default_tolerance(s);
 }
 
-/* The tolerance beside the size of f. Where the first samples missed f, it is the default's. */
+/* The tolerance beside the size of f. */
 static double accuracy(const search *s) {
-    double ratio = tolerance(s) / s->seen.size;
-    if (!(ratio < 1))
-        ratio = s->seen.size > 0 ? COARSEST_ACCURACY : qinet_default_tolerance(1, 0);
-    return fmin(fmax(ratio, FINEST_ACCURACY), COARSEST_ACCURACY);
+    return fmax(fmin(tolerance(s) / s->size, COARSEST_ACCURACY), FINEST_ACCURACY);
 }
 
 static bool is_done(const search *s) {
@@ -87,6 +86,41 @@ static qinet_status set_bandwidth(search *s, double bandwidth, qinet_error *erro
     return qinet_stencil_new(&s->stencil, scheme, error);
 }
 
+/* A short halo or stencil limits the accuracy, and is better served by a larger bandwidth. */
+static double first_bandwidth(const search *s) {
+    const qinet_construct_options *given = s->options;
+    for (double aim = accuracy(s);;) {
+        double bandwidth = qinet_choose_bandwidth(given->activation, aim);
+        if (aim >= COARSEST_ACCURACY ||
+            (qinet_choose_halo(given->activation, bandwidth, aim) <= given->halo &&
+             qinet_choose_stencil(given->activation, bandwidth, aim) <= given->stencil))
+            return bandwidth;
+        aim *= 2;
+    }
+}
+
+/* Sets the bandwidth, halo and stencil for what has been seen of f so far. */
+static qinet_status tune(search *s, qinet_error *error) {
+    double given = s->options->bandwidth;
+    s->tuned_accuracy = accuracy(s);
+    return set_bandwidth(s, given != 0 ? given : first_bandwidth(s), error);
+}
+
+/* The error of the network, which may be NULL. Each look adds to what is known of f. */
+static qinet_status look(double *estimate, search *s, const qinet_network *network,
+                         qinet_error *error) {
+    size_t cells = s->scheme.cells;
+    qinet_probe probe;
+    QINET_TRY(qinet_construct_probe(&probe, s->f->of[0], s->interval,
+                                    cells < QINET_MAX_CHOSEN_CELLS ? cells : QINET_MAX_CHOSEN_CELLS,
+                                    network, &s->options->control, error));
+    s->size = fmax(s->size, probe.size);
+    s->amplitude = fmax(s->amplitude, probe.amplitude);
+    s->variation = fmax(s->variation, probe.variation);
+    *estimate = probe.error;
+    return QINET_OK;
+}
+
 static qinet_status build(qinet_network **network, const search *s, qinet_error *error) {
     const qinet_control *control = &s->options->control;
     QINET_TRY(qinet_scheme_check(&s->scheme, error));
@@ -106,12 +140,8 @@ static qinet_status build(qinet_network **network, const search *s, qinet_error 
 static qinet_status try_scheme(double *score, search *s, qinet_error *error) {
     trial made = {.scheme = s->scheme};
     QINET_TRY(build(&made.network, s, error));
-    size_t parts =
-        s->scheme.cells < QINET_MAX_CHOSEN_CELLS ? s->scheme.cells : QINET_MAX_CHOSEN_CELLS;
-    qinet_status status = qinet_construct_probe(&s->seen, s->f->of[0], s->interval, parts,
-                                                made.network, &s->options->control, error);
+    qinet_status status = look(&made.estimate, s, made.network, error);
     if (status == QINET_OK) {
-        made.estimate = s->seen.error;
         double noise = qinet_construct_halo_noise(&s->scheme, made.network) / FORWARD_ALLOWANCE;
         made.score =
             noise > MARGIN * default_tolerance(s) ? fmax(made.estimate, noise) : made.estimate;
@@ -129,23 +159,26 @@ static qinet_status try_scheme(double *score, search *s, qinet_error *error) {
 
 /* A wave with this amplitude and variation turns through pi / 2 radians for each amplitude. */
 static double first_cells(const search *s) {
-    double turn = s->seen.amplitude > 0 ? M_PI / 2 * s->seen.variation / s->seen.amplitude : 0;
+    double turn = s->amplitude > 0 ? M_PI / 2 * s->variation / s->amplitude : 0;
     double cells = fmin(round(turn / QINET_DESIGN_FREQUENCY), QINET_MAX_CHOSEN_CELLS);
     return fmax(fmax(cells, LEAST_CELLS), (double)s->options->min_cells);
 }
 
 /* The error falls geometrically with the cells, so its logarithm says how many more are needed. */
 static double more_cells(const search *s, double score) {
-    double reached = log(score / s->seen.size), wanted = log(accuracy(s));
+    double reached = log(score / s->size), wanted = log(accuracy(s));
     double factor = reached < 0 ? fmin(fmax(0.9 * wanted / reached, 1.01), 2) : 2;
     double spacing = qinet_scheme_spacing(&s->scheme).high;
     return factor * (s->interval.upper - s->interval.lower) / spacing;
 }
 
+/* What stands in the way is either a parameter that was given, or rounding. */
 static bool has_stalled(const search *s) {
-    double size = fmax(s->seen.size, s->seen.variation);
+    double least = qinet_scheme_floor(&s->scheme);
+    if (least <= s->tuned_accuracy)
+        least = DBL_EPSILON / 2;
     return s->best.network && s->scheme.cells >= PATIENCE * s->best.scheme.cells &&
-           s->best.score <= NEAR_FLOOR * qinet_scheme_floor(&s->scheme) * size;
+           s->best.score <= NEAR_FLOOR * least * fmax(s->size, s->variation);
 }
 
 static bool can_shorten_halo(const qinet_scheme *scheme) {
@@ -164,6 +197,8 @@ static qinet_status search_cells(search *s, qinet_error *error) {
             QINET_TRY(status);
         if (is_done(s) || has_stalled(s) || cells >= QINET_MAX_CHOSEN_CELLS)
             return QINET_OK;
+        if (accuracy(s) < s->tuned_accuracy / 2) /* a peak has come into view */
+            QINET_TRY(tune(s, error));
         cells = fmin(fmax(more_cells(s, score), cells + 1), QINET_MAX_CHOSEN_CELLS);
     }
 }
@@ -189,14 +224,10 @@ static qinet_status search_bandwidth(search *s, qinet_error *error) {
 }
 
 static qinet_status run_search(search *s, qinet_error *error) {
-    const qinet_construct_options *given = s->options;
-    QINET_TRY(
-        qinet_construct_probe(&s->seen, s->f->of[0], s->interval, 0, NULL, &given->control, error));
-    double bandwidth = given->bandwidth != 0
-                           ? given->bandwidth
-                           : qinet_choose_bandwidth(given->activation, accuracy(s));
-    QINET_TRY(set_bandwidth(s, bandwidth, error));
-    if (given->cells)
+    double unused;
+    QINET_TRY(look(&unused, s, NULL, error));
+    QINET_TRY(tune(s, error));
+    if (s->options->cells)
         return search_bandwidth(s, error);
     QINET_TRY(search_cells(s, error));
     if (s->best.estimate <= tolerance(s))

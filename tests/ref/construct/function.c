@@ -77,6 +77,11 @@ Test(construct_function, the_proof_finds_a_feature_that_the_samples_miss) {
     ASSERT_OK(construct(&made, "1+exp(-1e6*(x-0.3)^2)", unit, options, &error));
     cr_expect_eq(made.proof.verdict, QINET_PROVED);
     cr_expect_leq(made.proof.upper, 1e-3);
+
+    /* Here the first samples also miss how large f is. */
+    options.tolerance = 1e-12;
+    ASSERT_OK(construct(&made, "exp(-1e6*(x-0.3)^2)", (qinet_interval){-0.5, 1}, options, &error));
+    cr_expect_eq(made.proof.verdict, QINET_PROVED);
 }
 
 Test(construct_function, given_parameters_are_kept_and_bind_only_with_a_tolerance) {
@@ -99,11 +104,11 @@ Test(construct_function, given_parameters_are_kept_and_bind_only_with_a_toleranc
 
 Test(construct_function, a_coarse_grid_gets_a_smaller_bandwidth) {
     qinet_construct_options options = defaults();
-    options.cells = 16;
+    options.cells = 8;
     outcome made;
     ASSERT_OK(construct(&made, "sin(2*pi*x)", unit, options, &error));
     cr_expect_lt(made.built.scheme.bandwidth, 0.2);
-    cr_expect_lt(made.proof.upper, 2e-14);
+    cr_expect_lt(made.proof.upper, 3e-11);
 }
 
 Test(construct_function, a_singular_halo_is_refused_with_the_place) {
