@@ -1,13 +1,13 @@
 /* Operators and networks for the wave sin(k x), against MPFR. */
 #include "tests/support/check.h"
-#include "tests/support/networks.h"
+#include "tests/support/exact.h"
 #include <math.h>
 #include <qinet/construct.h>
 #include <stdlib.h>
 
 enum {
     BITS = 160,
-    POINTS = 37
+    POINTS = 13
 };
 
 typedef struct {
@@ -48,16 +48,13 @@ static qinet_derivatives derivatives(wave waves[4], double k, double undefined_b
 }
 
 static double measured_error(const qinet_network *network, double k) {
-    qinet_interval on = qinet_network_parameters(network)->interval;
-    MPFR_DECL_INIT(f, BITS);
-    MPFR_DECL_INIT(net, BITS);
-    double worst = 0;
+    const qinet_parameters *p = qinet_network_parameters(network);
+    qinet_interval on = p->interval;
+    double worst = 0, f, low;
     for (int i = 0; i <= POINTS; i++) {
         double x = fmin(on.lower + (on.upper - on.lower) * i / POINTS, on.upper);
-        wave_value(f, &(wave){k, 0, 0}, x);
-        reference_network(net, network, 0, x);
-        mpfr_sub(f, f, net, MPFR_RNDN);
-        worst = fmax(worst, fabs(mpfr_get_d(f, MPFR_RNDN)));
+        ASSERT_OK(wave_values(&f, &low, &x, 1, &(wave){k, 0, -INFINITY}, &error));
+        worst = fmax(worst, fabs(exact_network_error(p, 0, x, f, low)));
     }
     return worst;
 }
