@@ -13,5 +13,6 @@
 #include <qinet/construct_function.h>
 #include <qinet/fit_function.h>
 #include <qinet/function.h>
+#include <qinet/train_function.h>
 
 #endif

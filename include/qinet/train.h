@@ -63,6 +63,7 @@ QINET_API const char *qinet_stop_description(qinet_stop stop);
 
 /* Each error is the relative L2 error on the training samples, |net - y| / |y|. */
 typedef struct {
+    size_t samples;    /* in the interval */
     size_t iterations; /* steps taken */
     qinet_stop stop;
     qinet_start start;   /* the one that was used; never AUTO */
@@ -101,10 +102,11 @@ QINET_API QINET_CHECKED qinet_status qinet_train(qinet_network **network,
                                                  const qinet_train_options *options,
                                                  qinet_error *error);
 
-/* The same on samples, all of which lie in the interval. `low` is NULL, or holds f(x[i]) - y[i]. */
+/* The same on samples. `low` is NULL, or holds f(x[i]) - y[i]. The interval may be NULL for the
+ * range of x; samples outside it are left out. */
 QINET_API QINET_CHECKED qinet_status qinet_train_samples(
     qinet_network **network, qinet_train_report *report, qinet_samples samples, const double *low,
-    qinet_interval interval, const qinet_train_options *options, qinet_error *error);
+    const qinet_interval *interval, const qinet_train_options *options, qinet_error *error);
 
 /* Training, one step at a time. One thread may use a trainer at a time. */
 typedef struct qinet_trainer qinet_trainer;
@@ -112,7 +114,7 @@ typedef struct qinet_trainer qinet_trainer;
 /* Takes the arguments of qinet_train_samples, copies them, and makes the start. */
 QINET_API QINET_CHECKED qinet_status qinet_trainer_new(qinet_trainer **trainer,
                                                        qinet_samples samples, const double *low,
-                                                       qinet_interval interval,
+                                                       const qinet_interval *interval,
                                                        const qinet_train_options *options,
                                                        qinet_error *error);
 

@@ -19,26 +19,6 @@ void qinet_set_allocate(qinet_training_set *set, qinet_arena *arena, qinet_activ
     set->values = (qinet_dd *)qinet_arena_take(arena, count, 2);
 }
 
-static qinet_status check_samples(qinet_samples samples, const double *low, qinet_interval interval,
-                                  qinet_error *error) {
-    bool distinct = false;
-    for (size_t i = 0; i < samples.count; i++) {
-        double x = samples.x[i], y = samples.y[i] + (low ? low[i] : 0);
-        if (!isfinite(x) || !isfinite(y))
-            return QINET_FAIL(error, QINET_ERROR_ARGUMENT,
-                              "sample %zu is not finite: x = %.17g, y = %.17g", i + 1, x, y);
-        if (x < interval.lower || x > interval.upper)
-            return QINET_FAIL(error, QINET_ERROR_ARGUMENT,
-                              "sample %zu, at x = %.17g, is outside the interval [%.17g, %.17g]",
-                              i + 1, x, interval.lower, interval.upper);
-        distinct |= x != samples.x[0];
-    }
-    if (!distinct)
-        return QINET_FAIL(error, QINET_ERROR_ARGUMENT,
-                          "training needs samples at two different x at least");
-    return QINET_OK;
-}
-
 /* Ties are broken by y, so that the order in which the samples came does not matter. */
 static int compare_samples(const void *first, const void *second) {
     const sample *a = first, *b = second;
@@ -54,37 +34,72 @@ static qinet_axis axis_of(const double *values, size_t count) {
     return (qinet_axis){(least + most) / 2, most > least ? (most - least) / 2 : 1};
 }
 
-qinet_status qinet_set_fill(qinet_training_set *set, qinet_samples samples, const double *low,
-                            qinet_interval interval, qinet_error *error) {
-    QINET_TRY(check_samples(samples, low, interval, error));
-    size_t count = samples.count;
-    sample *sorted = malloc(count * sizeof *sorted);
-    if (!sorted)
-        return QINET_OUT_OF_MEMORY(error);
-    double largest = 0;
-    for (size_t i = 0; i < count; i++) {
-        sorted[i] = (sample){samples.x[i], samples.y[i], low ? low[i] : 0};
-        largest = fmax(largest, fabs(samples.y[i]));
+/* Copies the samples in the interval, and sorts them. */
+static qinet_status gather(sample *sorted, size_t *count, qinet_samples samples, const double *low,
+                           const qinet_interval *interval, qinet_error *error) {
+    size_t n = 0;
+    for (size_t i = 0; i < samples.count; i++) {
+        sample s = {samples.x[i], samples.y[i], low ? low[i] : 0};
+        if (!isfinite(s.x) || !isfinite(s.y + s.low))
+            return QINET_FAIL(error, QINET_ERROR_ARGUMENT,
+                              "sample %zu is not finite: x = %.17g, y = %.17g", i + 1, s.x,
+                              s.y + s.low);
+        if (!interval || (interval->lower <= s.x && s.x <= interval->upper))
+            sorted[n++] = s;
     }
-    qsort(sorted, count, sizeof *sorted, compare_samples);
+    qsort(sorted, n, sizeof *sorted, compare_samples);
+    if (n == 0 || sorted[0].x == sorted[n - 1].x)
+        return QINET_FAIL(error, QINET_ERROR_ARGUMENT,
+                          "training needs samples at two different x at least%s",
+                          n < samples.count ? " in the interval" : "");
+    *count = n;
+    return QINET_OK;
+}
 
-    frexp(sorted[count - 1].x - sorted[0].x, &set->x_exponent);
+static void scale(qinet_training_set *set, const sample *sorted) {
+    double largest = 0;
+    for (size_t i = 0; i < set->count; i++)
+        largest = fmax(largest, fabs(sorted[i].y));
+    frexp(sorted[set->count - 1].x - sorted[0].x, &set->x_exponent);
     frexp(largest, &set->y_exponent);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < set->count; i++) {
         set->x[i] = ldexp(sorted[i].x, -set->x_exponent);
         set->y[i] = ldexp(sorted[i].y, -set->y_exponent);
         set->low[i] = ldexp(sorted[i].low, -set->y_exponent);
     }
-    free(sorted);
+}
 
+static void standardize(qinet_training_set *set) {
+    size_t count = set->count;
     set->x_axis = axis_of(set->x, count);
     set->y_axis = axis_of(set->y, count);
     for (size_t i = 0; i < count; i++) {
         set->standard_x[i] = (set->x[i] - set->x_axis.middle) / set->x_axis.radius;
         set->standard_y[i] = (set->y[i] - set->y_axis.middle) / set->y_axis.radius;
     }
-    set->norm = largest > 0 ? cblas_dnrm2(count, set->y, 1) : 1;
-    return QINET_OK;
+    double norm = cblas_dnrm2(count, set->y, 1);
+    set->norm = norm > 0 ? norm : 1;
+}
+
+qinet_status qinet_set_fill(qinet_training_set *set, qinet_samples samples, const double *low,
+                            const qinet_interval *interval, qinet_error *error) {
+    if (interval)
+        QINET_TRY(qinet_interval_check(*interval, error));
+    sample *sorted = malloc((samples.count + 1) * sizeof *sorted);
+    if (!sorted)
+        return QINET_OUT_OF_MEMORY(error);
+    qinet_status status = gather(sorted, &set->count, samples, low, interval, error);
+    if (status == QINET_OK) {
+        set->interval =
+            interval ? *interval : (qinet_interval){sorted[0].x, sorted[set->count - 1].x};
+        status = qinet_interval_check(set->interval, error);
+    }
+    if (status == QINET_OK) {
+        scale(set, sorted);
+        standardize(set);
+    }
+    free(sorted);
+    return status;
 }
 
 void qinet_set_thin(qinet_training_set *subset, const qinet_training_set *set, const double *places,

@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     qinet_activation activation;
+    qinet_interval interval; /* the user's */
     size_t count;
     double *x, *y, *low;             /* scaled, by ascending x */
     double *standard_x, *standard_y; /* y less the middle of its range, over its radius */
@@ -33,9 +34,9 @@ typedef struct {
 void qinet_set_allocate(qinet_training_set *set, qinet_arena *arena, qinet_activation activation,
                         size_t count);
 
-/* Checks and copies the samples. `low` may be NULL. */
+/* Checks and copies the samples, as qinet_train_samples takes them. The count may fall. */
 QINET_CHECKED qinet_status qinet_set_fill(qinet_training_set *set, qinet_samples samples,
-                                          const double *low, qinet_interval interval,
+                                          const double *low, const qinet_interval *interval,
                                           qinet_error *error);
 
 /* Takes `count` <= set->count different samples, at or soon after the ascending standard `places`.

@@ -6,8 +6,9 @@
 #include <stdlib.h>
 
 qinet_status qinet_train_samples(qinet_network **network, qinet_train_report *report,
-                                 qinet_samples samples, const double *low, qinet_interval interval,
-                                 const qinet_train_options *options, qinet_error *error) {
+                                 qinet_samples samples, const double *low,
+                                 const qinet_interval *interval, const qinet_train_options *options,
+                                 qinet_error *error) {
     qinet_trainer *trainer;
     QINET_TRY(qinet_trainer_new(&trainer, samples, low, interval, options, error));
     qinet_status status = QINET_OK;
@@ -48,7 +49,7 @@ qinet_status qinet_train(qinet_network **network, qinet_train_report *report, qi
 
     qinet_status status = qinet_target_sample(y, low, target, x, count, error);
     if (status == QINET_OK)
-        status = qinet_train_samples(network, report, (qinet_samples){x, y, count}, low, interval,
+        status = qinet_train_samples(network, report, (qinet_samples){x, y, count}, low, &interval,
                                      options, error);
     free(x);
     return status;

@@ -22,7 +22,6 @@ struct qinet_trainer {
     const qinet_optimizer_row *row;
     void *state;
     qinet_arena arena;
-    qinet_interval interval;
     qinet_train_report report;
     double *best, best_expected;
     double expected_at_gain, reported_at;
@@ -194,9 +193,8 @@ static qinet_status take_stock(qinet_trainer *t, qinet_status status, qinet_erro
 }
 
 static qinet_status prepare(qinet_trainer *t, qinet_samples samples, const double *low,
-                            qinet_error *error) {
+                            const qinet_interval *interval, qinet_error *error) {
     qinet_search *search = &t->search;
-    QINET_TRY(qinet_interval_check(t->interval, error));
     QINET_TRY(resolve_options(&search->options, error));
     if (samples.count > 0 && !(samples.x && samples.y))
         return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "the samples lack their x or their y");
@@ -204,21 +202,21 @@ static qinet_status prepare(qinet_trainer *t, qinet_samples samples, const doubl
     t->row = qinet_optimizer_lookup(search->options.optimizer);
     t->report.start = search->options.start;
     QINET_TRY(allocate(t, samples.count, error));
-    QINET_TRY(qinet_set_fill(&search->set, samples, low, t->interval, error));
+    QINET_TRY(qinet_set_fill(&search->set, samples, low, interval, error));
+    t->report.samples = search->set.count;
     return take_stock(t, make_start(t, error), error);
 }
 
 qinet_status qinet_trainer_new(qinet_trainer **trainer, qinet_samples samples, const double *low,
-                               qinet_interval interval, const qinet_train_options *options,
+                               const qinet_interval *interval, const qinet_train_options *options,
                                qinet_error *error) {
     qinet_trainer *t = calloc(1, sizeof *t);
     if (!t)
         return QINET_OUT_OF_MEMORY(error);
-    t->interval = interval;
     qinet_train_defaults(&t->search.options);
     if (options)
         t->search.options = *options;
-    qinet_status status = prepare(t, samples, low, error);
+    qinet_status status = prepare(t, samples, low, interval, error);
     if (status == QINET_OK)
         *trainer = t;
     else
@@ -249,7 +247,7 @@ qinet_status qinet_trainer_network(qinet_network **network, const qinet_trainer 
         return QINET_OUT_OF_MEMORY(error);
     qinet_set_to_user(user, &search->set, trainer->best, search->width);
     qinet_parameters parameters = qinet_set_standard_view(&search->set, user, search->width);
-    parameters.interval = trainer->interval;
+    parameters.interval = search->set.interval;
     qinet_status status = qinet_network_new(network, &parameters, error);
     free(user);
     return status;

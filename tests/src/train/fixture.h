@@ -48,7 +48,7 @@ static inline qinet_search search_on(qinet_arena *arena, qinet_samples samples,
     qinet_set_allocate(&search.set, arena, activation, samples.count);
     search.parameters = qinet_arena_take(arena, 3 * width + 1, 1);
     cr_assert_not(arena->failed);
-    ASSERT_OK(qinet_set_fill(&search.set, samples, NULL, unit_interval, &error));
+    ASSERT_OK(qinet_set_fill(&search.set, samples, NULL, &unit_interval, &error));
     ASSERT_OK(qinet_start_random(&search, &error));
     return search;
 }

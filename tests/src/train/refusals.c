@@ -4,7 +4,7 @@ static qinet_status attempt(qinet_samples samples, qinet_train_options options,
                             qinet_error *error) {
     qinet_network *network = NULL;
     qinet_status status =
-        qinet_train_samples(&network, NULL, samples, NULL, unit_interval, &options, error);
+        qinet_train_samples(&network, NULL, samples, NULL, &unit_interval, &options, error);
     cr_assert_null(network);
     return status;
 }
@@ -15,8 +15,6 @@ Test(train_refusals, bad_samples) {
     qinet_samples samples = tabulate(&t, sine);
     t.y[6] = NAN;
     ASSERT_FAILS(attempt(samples, options, &error), QINET_ERROR_ARGUMENT, "sample 7 is not finite");
-    t.x[2] = 1.5;
-    ASSERT_FAILS(attempt(samples, options, &error), QINET_ERROR_ARGUMENT, "x = 1.5, is outside");
     t.x[1] = t.x[0];
     for (samples.count = 0; samples.count <= 2; samples.count++)
         ASSERT_FAILS(attempt(samples, options, &error), QINET_ERROR_ARGUMENT, "two different x");

@@ -8,7 +8,7 @@ static qinet_network *train(qinet_train_report *report, qinet_samples samples,
                             qinet_train_options options) {
     qinet_network *network = NULL;
     ASSERT_OK(
-        qinet_train_samples(&network, report, samples, NULL, unit_interval, &options, &error));
+        qinet_train_samples(&network, report, samples, NULL, &unit_interval, &options, &error));
     return network;
 }
 
@@ -91,7 +91,7 @@ Test(train_trainer, single_steps_arrive_where_the_driver_does) {
         options.observe = count_calls;
         options.control.context = &calls;
         qinet_trainer *trainer;
-        ASSERT_OK(qinet_trainer_new(&trainer, samples, NULL, unit_interval, &options, &error));
+        ASSERT_OK(qinet_trainer_new(&trainer, samples, NULL, &unit_interval, &options, &error));
         for (int n = 0; n < 10; n++)
             ASSERT_OK(qinet_trainer_step(trainer, &error));
         cr_assert_eq(qinet_trainer_report(trainer)->stop, QINET_STOP_ITERATIONS);
