@@ -205,7 +205,7 @@ const cli_command cli_train = {
              "[EXPR] --init FILE [OPTION]...",
     .description =
         "Train a network on samples of an expression, or on a table. The default\n"
-        "optimizer moves the neurons as one smooth grid and reaches machine precision\n"
+        "optimizer moves the neurons as one smooth grid and can reach machine precision\n"
         "where the width and the samples allow it; with --init FILE it repairs a network\n"
         "that has stalled. The other optimizers are the usual ones, which stall early.\n"
         "\n"
