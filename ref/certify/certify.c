@@ -176,6 +176,7 @@ qinet_status qinet_certify_surveyed(qinet_certificate *certificate, qinet_witnes
     p.pass = (qinet_pass){.subject = {&merged, options->derivative, 0},
                           .function = function,
                           .table = evaluator ? qinet_evaluator_table(evaluator) : NULL,
+                          .table_exponent = exponent_of(p.floor) - MARGIN_BITS,
                           .gap_bits = FIRST_GAP_BITS,
                           .negligible = p.floor,
                           .notable = witnesses ? options->bound : INFINITY};

@@ -86,7 +86,7 @@ static bool compare_function(comparison *work, const qinet_branch *leaf) {
 static void compare_table(comparison *work, const qinet_branch *leaf) {
     mag_t bound;
     mag_init(bound);
-    qinet_sum_get_model(&work->model, &leaf->sum);
+    qinet_sum_get_model(&work->model, &leaf->sum, work->pass->table_exponent);
     qinet_eval_table_bound(bound, work->pass->table, &leaf->cell, &work->model);
     work->distance->table = fmax(work->distance->table, qinet_mag_upper(bound));
     mag_clear(bound);

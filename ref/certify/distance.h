@@ -26,6 +26,7 @@ typedef struct {
     const qinet_function *function;
     slong max_degree, precision;   /* of the function's models */
     const qinet_eval_table *table; /* or NULL */
+    slong table_exponent;          /* terms below 2^this are bounded, not compared with the table */
 
     int gap_bits;      /* cells are not searched for a gain of less than 2^-gap_bits, relatively, */
     double negligible; /* nor once their error is proved to be at most this */

@@ -2,6 +2,7 @@
 
 #include "ref/network/activation.h"
 #include "ref/network/tanh.h"
+#include <float.h>
 #include <math.h>
 
 /* Covers the roundings in a few operations on doubles, relatively. */
@@ -65,6 +66,15 @@ static double argument(absorption *work, neuron n) {
         return fabs(z) > error ? z - copysign(error, z) : 0;
     set_argument(work, n);
     return arf_get_d(arb_midref(work->z), ARF_RND_DOWN);
+}
+
+/* For a z that `argument` found to overflow: whether it stays above half of that on the cell. */
+static bool stays_huge(absorption *work, neuron n) {
+    arf_ptr extent = arb_midref(work->extent);
+    arf_set_d(extent, n.w);
+    arf_mul(extent, extent, work->branch->cell.radius, ARF_PREC_EXACT, ARF_RND_DOWN);
+    arf_mul_2exp_si(extent, extent, 1);
+    return arf_cmpabs(extent, arb_midref(work->z)) <= 0;
 }
 
 /* The |z| past which the neuron is saturated. Its factor v w^derivative is below 2^bits. */
@@ -177,7 +187,7 @@ static outcome absorb_one(absorption *work, neuron n) {
         return SKIPPED;
     double z = argument(work, n);
     double extent = n.w == 0 ? 0 : fabs(n.w) * work->radius * (1 + ROUNDING); /* rounded up */
-    if (fabs(z) - extent >= reach(work, n)) {
+    if (fabs(z) - extent >= reach(work, n) || (fabs(z) == DBL_MAX && stays_huge(work, n))) {
         add_asymptote(work, n, z > 0 ? 1 : -1);
         work->saturated++;
         return SKIPPED;

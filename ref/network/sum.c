@@ -128,24 +128,24 @@ static void move_fixed_to_large(qinet_sum *sum) {
     sum->load = 0;
 }
 
-/* Leaves exact coefficients, of which the last is not negligible. */
-static void trim_large(qinet_sum *sum) {
-    arb_ptr coefficients = sum->large->coeffs;
-    slong length = sum->large->length;
+/* Moves the radii, and the last coefficients that are below 2^negligible, into the remainder. */
+static void trim_balls(arb_poly_t polynomial, mag_t remainder, slong negligible) {
+    arb_ptr coefficients = polynomial->coeffs;
+    slong length = polynomial->length;
     for (slong k = 0; k < length; k++) {
-        mag_add(sum->remainder, sum->remainder, arb_radref(coefficients + k));
+        mag_add(remainder, remainder, arb_radref(coefficients + k));
         mag_zero(arb_radref(coefficients + k));
     }
     mag_t size;
     mag_init(size);
     for (; length > 0; length--) {
         arb_get_mag(size, coefficients + length - 1);
-        if (mag_cmp_2exp_si(size, sum->negligible) >= 0)
+        if (mag_cmp_2exp_si(size, negligible) >= 0)
             break;
-        mag_add(sum->remainder, sum->remainder, size);
+        mag_add(remainder, remainder, size);
     }
     mag_clear(size);
-    _arb_poly_set_length(sum->large, length);
+    _arb_poly_set_length(polynomial, length);
 }
 
 static void trim_fixed(qinet_sum *sum) {
@@ -160,7 +160,7 @@ static void trim_fixed(qinet_sum *sum) {
 void qinet_sum_settle(qinet_sum *sum) {
     if (sum->large->length > 0) {
         move_fixed_to_large(sum);
-        trim_large(sum);
+        trim_balls(sum->large, sum->remainder, sum->negligible);
         if (add_rounded(sum, sum->large->coeffs, sum->large->length))
             arb_poly_zero(sum->large);
     }
@@ -238,15 +238,15 @@ void qinet_sum_restrict(qinet_sum *sum, const qinet_cell *cell, const qinet_cell
     arb_clear(scale);
 }
 
-void qinet_sum_get_model(qinet_model *model, const qinet_sum *sum) {
+void qinet_sum_get_model(qinet_model *model, const qinet_sum *sum, slong negligible) {
     arb_poly_set(model->polynomial, sum->large);
     if (sum->length > 0) {
         arb_poly_fit_length(model->polynomial, sum->length);
         fixed_to_balls(model->polynomial->coeffs, sum);
         _arb_poly_set_length(model->polynomial, sum->length);
-        _arb_poly_normalise(model->polynomial);
     }
     mag_set(model->remainder, sum->remainder);
+    trim_balls(model->polynomial, model->remainder, negligible);
 }
 
 bool qinet_sum_is_constant(const qinet_sum *sum) {

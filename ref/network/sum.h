@@ -42,7 +42,8 @@ void qinet_sum_halve(qinet_sum *sum, int side);
 /* Passes from a cell whose radius is a power of two to any part of it. */
 void qinet_sum_restrict(qinet_sum *sum, const qinet_cell *cell, const qinet_cell *part);
 
-void qinet_sum_get_model(qinet_model *model, const qinet_sum *sum);
+/* The same in balls, without the last coefficients that are below 2^negligible. */
+void qinet_sum_get_model(qinet_model *model, const qinet_sum *sum, slong negligible);
 
 bool qinet_sum_is_constant(const qinet_sum *sum);
 

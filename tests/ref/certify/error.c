@@ -185,6 +185,7 @@ Test(certify_error, scales_do_not_matter) {
                  1e-300 * gap);
     expect_error(NETWORK(QINET_TANH, -1e50, 1e50, 0, LIST(1e-50), LIST(0), LIST(1)), "x/1e50", gap);
     expect_error(NETWORK(QINET_TANH, -1e-50, 0, 0, LIST(1e50), LIST(0), LIST(1)), "x*1e50", gap);
+    expect_error(NETWORK(QINET_TANH, -1e300, 1e300, 1, LIST(1e300), LIST(0), LIST(1)), "0", 2);
     expect_error(NETWORK(QINET_TANH, 1e8, 1e8 + 1, 0, LIST(1), LIST(-1e8), LIST(1)), "x-1e8", gap);
 }
 
