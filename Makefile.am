@@ -29,5 +29,6 @@ include src/files.am
 if WITH_FLINT
 include ref/files.am
 include cli/files.am
+include cli/install.am
 include bench/files.am
 endif

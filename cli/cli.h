@@ -100,6 +100,10 @@ qinet_status cli_parse(cli_run *run, const char *expression, qinet_error *error)
  * run->function stays NULL. */
 qinet_status cli_load_with_target(cli_run *run, qinet_error *error);
 
+/* Certifies run->network against run->function; QINET_UNCERTIFIED if there is no function. */
+qinet_status cli_certify_if_possible(qinet_certificate *certificate, const cli_run *run,
+                                     qinet_error *error);
+
 /* The report. A command writes both forms, and the one that was asked for is printed. */
 
 /* A line for people: a label and its value in two columns, or plain text if label is NULL. */

@@ -123,3 +123,14 @@ qinet_status cli_load_with_target(cli_run *run, qinet_error *error) {
         run->operand_count > 1 ? run->operands[1] : qinet_network_parameters(run->network)->target;
     return expression ? cli_parse(run, expression, error) : QINET_OK;
 }
+
+qinet_status cli_certify_if_possible(qinet_certificate *certificate, const cli_run *run,
+                                     qinet_error *error) {
+    *certificate = (qinet_certificate){.verdict = QINET_UNCERTIFIED};
+    if (!run->function)
+        return QINET_OK;
+    qinet_certify_options options;
+    qinet_certify_defaults(&options);
+    options.control = run->control;
+    return qinet_certify(certificate, run->network, run->function, &options, error);
+}

@@ -16,6 +16,7 @@
 #include <qinet/control.h>
 #include <qinet/evaluator.h>
 #include <qinet/diagnose.h>
+#include <qinet/export.h>
 #include <qinet/file.h>
 #include <qinet/fit.h>
 #include <qinet/instruction_set.h>
