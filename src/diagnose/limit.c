@@ -13,10 +13,8 @@ static const double MARGIN = 10;
 static const double BETTER = 3, FAR_BETTER = 100;
 /* Neurons are redundant if the rank is below this share of them. */
 static const double REDUNDANT_SHARE = 0.9;
-/* Of the default tolerance of a fit: relative to max(max |f|, V / 8). */
-static const double FULL_ACCURACY = 1e-15, VARIATION_SHARE = 0.125;
-/* Terms this much larger than the network and its variation are cancelling. */
-static const double HEAVY_CANCELLATION = 30;
+/* Terms this much larger than the network, and than this share of its variation, are cancelling. */
+static const double HEAVY_CANCELLATION = 30, VARIATION_SHARE = 0.125;
 /* A lambda below this share of the good one makes neighbours nearly alike. */
 static const double FLAT_SHARE = 0.5;
 /* A lambda above this multiple of the one that suits an error, allows no smaller error. */
@@ -95,7 +93,7 @@ static qinet_status gather(evidence *e, const qinet_examination *exam, qinet_err
     size_t end = trace->count / END_SHARE;
     *e = (evidence){
         .error = d->max_error / exam->scale,
-        .goal = FULL_ACCURACY * fmax(1, VARIATION_SHARE * exam->variation),
+        .goal = qinet_default_tolerance(1, exam->variation),
         .even_error = NAN,
         .refit_gain =
             d->frontier.count ? d->relative_l2 / d->frontier.values[d->frontier.count - 1] : NAN,
@@ -135,7 +133,7 @@ static qinet_limit judge_alone(const qinet_examination *exam) {
         return QINET_LIMIT_PLACEMENT;
     if (grid && d->lambda > GROSS_ALIASING * d->good_lambda)
         return QINET_LIMIT_ALIASING;
-    if (grid && shorter_halo(d) < qinet_grid_halo(exam->network.activation, FULL_ACCURACY) / 2)
+    if (grid && shorter_halo(d) < qinet_grid_halo(exam->network.activation, DBL_EPSILON) / 2)
         return QINET_LIMIT_HALO;
     if (d->single_precision)
         return QINET_LIMIT_SINGLE_PRECISION;
