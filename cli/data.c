@@ -39,8 +39,12 @@ static bool is_same_file(const char *path, const char *other) {
 static void report(cli_run *run, const qinet_table *table) {
     size_t count = qinet_table_samples(table).count;
     qinet_table_origin origin = qinet_table_locate(table);
-    cli_line(run, "samples", "%zu, in rows %zu to %zu; x is column %zu and y is column %zu", count,
-             origin.first_row, origin.last_row, origin.x_column, origin.y_column);
+    cli_line(run, "samples", "%zu, in rows %zu to %zu", count, origin.first_row, origin.last_row);
+    if (*origin.x_name && *origin.y_name)
+        cli_line(run, "columns", "x is %zu '%s', y is %zu '%s'", origin.x_column, origin.x_name,
+                 origin.y_column, origin.y_name);
+    else
+        cli_line(run, "columns", "x is %zu, y is %zu", origin.x_column, origin.y_column);
     cli_json(run, "data",
              json_pack("{s:I, s:I, s:I, s:I, s:I}", "samples", (json_int_t)count, "first_row",
                        (json_int_t)origin.first_row, "last_row", (json_int_t)origin.last_row,

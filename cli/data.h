@@ -3,6 +3,7 @@
 #define QINET_CLI_DATA_H
 
 #include "cli/cli.h"
+#include <qinet/fit.h>
 #include <qinet/table.h>
 
 /* clang-format off */
@@ -18,5 +19,9 @@
 /* Reads the table that --data names, for the caller to free, and says in the report what was read.
  * Without --data, *table becomes NULL. */
 qinet_status cli_read_data(qinet_table **table, cli_run *run, qinet_error *error);
+
+/* `qinet fit` for samples: fits, reports and saves. */
+qinet_status cli_fit_data(cli_run *run, qinet_samples samples, const qinet_fit_options *options,
+                          qinet_error *error);
 
 #endif

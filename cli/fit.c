@@ -1,4 +1,4 @@
-#include "cli/cli.h"
+#include "cli/data.h"
 
 #include <math.h>
 #include <qinet/fit_function.h>
@@ -52,6 +52,17 @@ static void report_fit(cli_run *run, const qinet_fit_report *report,
 static qinet_status fit(cli_run *run, qinet_error *error) {
     qinet_fit_options options;
     QINET_TRY(read_options(&options, run, error));
+    if ((run->operand_count == 1) == (cli_given(run, "--data") != NULL))
+        return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "fit needs either EXPR or --data FILE%s",
+                          run->operand_count ? ", not both" : "");
+    qinet_table *table;
+    QINET_TRY(cli_read_data(&table, run, error));
+    if (table) {
+        qinet_status status = cli_fit_data(run, qinet_table_samples(table), &options, error);
+        qinet_table_free(table);
+        return status;
+    }
+
     qinet_interval interval = {-1, 1};
     QINET_TRY(cli_interval(&interval, run, error));
     QINET_TRY(cli_parse(run, run->operands[0], error));
@@ -68,8 +79,9 @@ static qinet_status fit(cli_run *run, qinet_error *error) {
 
 const cli_command cli_fit = {
     .name = "fit",
-    .summary = "fit a network to a function, and prove its error",
-    .usage = "EXPR [--on A,B] [--tol T | --rtol T] [--width W] [-o FILE]",
+    .summary = "fit a network to a function and prove its error, or fit samples",
+    .usage = "EXPR [--on A,B] [--tol T | --rtol T] [--width W] [-o FILE]\n--data FILE [the same "
+             "options]",
     .description =
         "Find a narrow network that is within the tolerance of EXPR on the whole interval,\n"
         "and prove that it is. Spikes, fronts, kinks and end-point singularities are\n"
@@ -79,11 +91,16 @@ const cli_command cli_fit = {
         "f. With an activation other than tanh or sigmoid it rises if it must, and the\n"
         "report shows it. --width alone asks for the best network of at most W neurons.\n"
         "If a tolerance is not reached, the best error is reported, no file is written\n"
-        "and the exit status is 1.",
+        "and the exit status is 1.\n"
+        "\n"
+        "With --data, the x,y samples of a table are fitted, in any order and with repeats,\n"
+        "gaps or noise. Held-out samples choose the width and estimate the error, which\n"
+        "stops at the noise and is not proved. The interval defaults to the range of x.",
     .examples = "qinet fit 'sin(2*pi*x)' -o sin.safetensors\n"
                 "qinet fit 'log(x)' --on 1e-8,1 --tol 1e-10\n"
-                "qinet fit '1/(1+25*x^2)' --width 32 --activation gelu",
-    .min_operands = 1,
+                "qinet fit '1/(1+25*x^2)' --width 32 --activation gelu\n"
+                "qinet fit --data run.csv --x-column time --y-column volts -o run.safetensors",
+    .min_operands = 0,
     .max_operands = 1,
     .options =
         (const cli_option[]){
@@ -93,6 +110,7 @@ const cli_command cli_fit = {
             {"--width", "W", "the most neurons"},
             CLI_ACTIVATION_OPTION,
             {"--grid", "KIND", "uniform, graded, or auto (default) for whichever is narrower"},
+            CLI_DATA_OPTIONS,
             CLI_OUTPUT_OPTION,
             {0}},
     .run = fit};

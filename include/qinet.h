@@ -14,11 +14,12 @@
 #include <qinet/basis.h>
 #include <qinet/construct.h>
 #include <qinet/control.h>
-#include <qinet/evaluator.h>
 #include <qinet/diagnose.h>
 #include <qinet/export.h>
+#include <qinet/evaluator.h>
 #include <qinet/file.h>
 #include <qinet/fit.h>
+#include <qinet/fit_samples.h>
 #include <qinet/instruction_set.h>
 #include <qinet/network.h>
 #include <qinet/output.h>

@@ -42,6 +42,7 @@ QINET_API qinet_samples qinet_table_samples(const qinet_table *table);
 /* Where the pairs were found. All count from 1, and every line of the file is a row. */
 typedef struct {
     size_t x_column, y_column, first_row, last_row;
+    const char *x_name, *y_name; /* the headings, or ""; they live as long as the table */
 } qinet_table_origin;
 
 QINET_API qinet_table_origin qinet_table_locate(const qinet_table *table);

@@ -16,6 +16,7 @@ struct qinet_table {
     double *values[2]; /* x and y */
     size_t count, capacity;
     qinet_table_origin origin;
+    char names[2][QINET_NAME_BYTES];
 };
 
 typedef struct {
@@ -164,6 +165,10 @@ static qinet_status read_rows(qinet_table *table, reader *r, qinet_rows *rows, q
         return QINET_FAIL(error, QINET_ERROR_FORMAT, "%s", r->doubt.message);
     table->origin.x_column = layout->chosen[0] + 1;
     table->origin.y_column = layout->chosen[1] + 1;
+    table->origin.x_name =
+        memcpy(table->names[0], layout->columns[layout->chosen[0]].name, QINET_NAME_BYTES);
+    table->origin.y_name =
+        memcpy(table->names[1], layout->columns[layout->chosen[1]].name, QINET_NAME_BYTES);
     table->origin.first_row = layout->first_row;
     return QINET_OK;
 }

@@ -1,0 +1,180 @@
+/* A compass search in the logarithms of the number of cells and of the level, for each kind of
+ * grid. It starts from what the partition shows of the detail and of the noise. */
+#include "src/samples/candidate.h"
+
+#include <float.h>
+#include <math.h>
+
+enum {
+    STRIDES = 3, /* each half as long as the one before */
+    MAX_CANDIDATES = 60
+};
+
+/* A network twice as wide must be 2% more accurate. */
+static const double WIDTH_PRICE = 0.03;
+static const double WEIGHT_PRICE = 0.01, FORWARD_SLACK = 2, FORWARD_SHARE = 0.1;
+/* Samples that show no noise should be met, unless that about doubles the held-out error. */
+static const double MISFIT_PRICE = 0.04, NEGLIGIBLE_MISFIT = 1e-10;
+static const double CELLS_PER_POINT = 1.5; /* at most */
+static const double CELLS_STRIDE = 1.4, LEVEL_STRIDE = 100;
+static const double LEAST_LEVEL = DBL_EPSILON / 8, GREATEST_LEVEL = 1, LEVEL_WITHOUT_NOISE = 1e-8;
+/* How much wider an even grid must promise to be for a graded one to be tried, and to be the only
+ * one that is tried. */
+static const double WORTHWHILE = 1.1, HOPELESS = 4;
+/* In multiplications: about ten seconds. */
+static const double WORK_BUDGET = 3e10;
+
+/* A plain forward pass must not lose much more than the tolerance either. */
+static bool meets_tolerance(const qinet_candidate *candidate, const qinet_sample_problem *problem) {
+    return candidate->max_error <= problem->tolerance &&
+           DBL_EPSILON * candidate->weight_norm <= FORWARD_SLACK * problem->tolerance;
+}
+
+static double cost(const qinet_candidate *c, const qinet_sample_problem *problem) {
+    /* The fitted points count too, since a narrow feature may have no point held out. */
+    double error =
+        fmax(c->held_out_rms, c->fitted_rms) + FORWARD_SHARE * DBL_EPSILON * c->weight_norm;
+    double cost = log(error + DBL_MIN) + WIDTH_PRICE * log((double)c->width) +
+                  WEIGHT_PRICE * log1p(c->weight_norm / problem->series->amplitude);
+    if (problem->partition->noise == 0)
+        cost += MISFIT_PRICE * log(c->fitted_rms + NEGLIGIBLE_MISFIT);
+    return cost;
+}
+
+static bool is_better(const qinet_candidate *a, const qinet_candidate *b,
+                      const qinet_sample_problem *problem) {
+    if (meets_tolerance(a, problem) != meets_tolerance(b, problem))
+        return meets_tolerance(a, problem);
+    if (meets_tolerance(a, problem) && a->width != b->width)
+        return a->width < b->width;
+    return cost(a, problem) < cost(b, problem);
+}
+
+typedef struct {
+    qinet_sample_problem *problem;
+    qinet_candidate best;
+    double most_cells, work_limit;
+    qinet_candidate tried[MAX_CANDIDATES];
+    size_t candidates;
+} search;
+
+static bool is_spent(const search *s) {
+    return s->candidates == MAX_CANDIDATES ||
+           (s->candidates > 0 && s->problem->work > s->work_limit);
+}
+
+/* Runs a candidate unless one like it has been run, and keeps it if it is the best. */
+static qinet_status attempt(bool *improved, search *s, double cells, double level,
+                            qinet_error *error) {
+    qinet_candidate candidate = {.grid = s->best.grid,
+                                 .cells = round(fmin(fmax(cells, 1), s->most_cells)),
+                                 .level = fmin(fmax(level, LEAST_LEVEL), GREATEST_LEVEL)};
+    *improved = false;
+    for (size_t k = 0; k < s->candidates; k++)
+        if (s->tried[k].cells == candidate.cells &&
+            fabs(log(s->tried[k].level / candidate.level)) < 0.1)
+            return QINET_OK;
+    if (is_spent(s))
+        return QINET_OK;
+    s->tried[s->candidates++] = candidate;
+    QINET_TRY(qinet_candidate_run(&candidate, s->problem, error));
+    *improved = s->candidates == 1 || is_better(&candidate, &s->best, s->problem);
+    if (*improved)
+        s->best = candidate;
+    qinet_progress progress = {"fitting", NAN, s->best.width,
+                               scalbn(s->best.max_error, s->problem->series->exponent)};
+    return qinet_control_report(&s->problem->options->control, progress, error);
+}
+
+/* Steps by these factors for as long as that improves, and then looks `patience` steps further. */
+static qinet_status walk(bool *moved, search *s, double cells, double level, int patience,
+                         qinet_error *error) {
+    for (int steps = 1; steps <= 1 + patience;) {
+        bool improved;
+        double next = s->best.cells * pow(cells, steps);
+        next = cells > 1 ? ceil(next) : floor(next);
+        QINET_TRY(attempt(&improved, s, next, s->best.level * pow(level, steps), error));
+        *moved |= improved;
+        steps = improved ? 1 : steps + 1;
+    }
+    return QINET_OK;
+}
+
+static qinet_status descend(search *s, int stride, qinet_error *error) {
+    while (stride < STRIDES) {
+        double cells = pow(CELLS_STRIDE, ldexp(1, -stride)),
+               level = pow(LEVEL_STRIDE, ldexp(1, -stride));
+        int patience = stride == 0;
+        bool moved = false;
+        QINET_TRY(walk(&moved, s, 1 / cells, 1, patience, error));
+        if (!moved && !meets_tolerance(&s->best, s->problem))
+            QINET_TRY(walk(&moved, s, cells, 1, patience, error));
+        QINET_TRY(walk(&moved, s, 1, level, patience, error));
+        QINET_TRY(walk(&moved, s, 1, 1 / level, patience, error));
+        stride += !moved;
+    }
+    return QINET_OK;
+}
+
+static qinet_status guess_cells(double *cells, qinet_grid_kind grid, double level,
+                                const qinet_sample_problem *problem, qinet_error *error) {
+    qinet_map map;
+    qinet_status status =
+        qinet_sample_map(&map, problem, grid, qinet_sample_aim(problem, level), error);
+    *cells = map.cells;
+    qinet_map_clear(&map);
+    return status;
+}
+
+static double guess_level(const qinet_sample_problem *problem) {
+    double noise = problem->partition->noise, amplitude = problem->series->amplitude;
+    return fmax(noise > 0 ? noise / amplitude : LEVEL_WITHOUT_NOISE,
+                problem->tolerance / amplitude / 10);
+}
+
+static search begin(qinet_sample_problem *problem, qinet_grid_kind grid, double work_limit) {
+    return (search){.problem = problem,
+                    .best.grid = grid,
+                    .most_cells = fmin((double)problem->max_width,
+                                       CELLS_PER_POINT * (double)problem->points.count),
+                    .work_limit = work_limit};
+}
+
+/* Holds out every point in turn, for the estimate. The search goes on if that shows the tolerance
+ * to have been met by luck. */
+static qinet_status confirm(qinet_candidate *best, qinet_sample_problem *problem,
+                            qinet_error *error) {
+    search s = begin(problem, best->grid, WORK_BUDGET);
+    bool improved;
+    problem->thorough = true;
+    QINET_TRY(attempt(&improved, &s, best->cells, best->level, error));
+    if (meets_tolerance(best, problem) && !meets_tolerance(&s.best, problem))
+        QINET_TRY(descend(&s, 1, error));
+    *best = s.best;
+    return QINET_OK;
+}
+
+qinet_status qinet_candidate_search(qinet_candidate *best, bool *cut_short,
+                                    qinet_sample_problem *problem, qinet_error *error) {
+    qinet_grid_kind asked = problem->options->grid, kinds[2];
+    double level = guess_level(problem), graded, even;
+    QINET_TRY(guess_cells(&graded, QINET_GRID_GRADED, level, problem, error));
+    QINET_TRY(guess_cells(&even, QINET_GRID_UNIFORM, level, problem, error));
+    size_t count = 0;
+    if (asked == QINET_GRID_UNIFORM || (asked == QINET_GRID_AUTO && even < HOPELESS * graded))
+        kinds[count++] = QINET_GRID_UNIFORM;
+    if (count == 0 || (asked == QINET_GRID_AUTO && even > WORTHWHILE * graded))
+        kinds[count++] = QINET_GRID_GRADED;
+    for (size_t k = 0; k < count; k++) {
+        search s = begin(problem, kinds[k], WORK_BUDGET * (double)(k + 1) / (double)count);
+        bool improved;
+        QINET_TRY(
+            attempt(&improved, &s, kinds[k] == QINET_GRID_UNIFORM ? even : graded, level, error));
+        QINET_TRY(descend(&s, 0, error));
+        if (k == 0 || is_better(&s.best, best, problem)) {
+            *best = s.best;
+            *cut_short = problem->work > s.work_limit;
+        }
+    }
+    return problem->work < WORK_BUDGET / 2 ? confirm(best, problem, error) : QINET_OK;
+}
