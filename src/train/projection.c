@@ -9,6 +9,8 @@
 static const double rounding_ridge = DBL_EPSILON / 8;
 /* Samples that look like noise would drive it up without end, and leave nothing to descend. */
 static const double largest_ridge = 0.01;
+/* Weights this many times y have fitted rounding errors, and must not vouch for a small ridge. */
+static const double largest_weights = 1e7;
 /* The ridge has settled once it would grow by less than the first factor. Until then the suggestion
  * tends to fall short, and is raised by the second. */
 static const double settled = 1.5, stride = 10;
@@ -73,7 +75,8 @@ static double degrees_of_freedom(qinet_projection *p) {
 double qinet_projection_next_ridge(qinet_projection *p) {
     double freedom = degrees_of_freedom(p), size = cblas_dnrm2(p->width + 1, p->readout, 1);
     double squares = p->misfit * p->misfit - (p->ridge * size) * (p->ridge * size);
-    double ridge = sqrt(squares / ((double)p->set->count - freedom) * freedom) / size;
+    double sigma = sqrt(squares / ((double)p->set->count - freedom));
+    double ridge = sigma / fmin(size / sqrt(freedom), largest_weights * p->set->y_axis.radius);
     return isfinite(ridge) ? fmin(ridge, largest_ridge) : p->ridge;
 }
 

@@ -29,8 +29,7 @@ typedef struct {
     double *square, *basis, *midpoints, *misses, *variances, *correction; /* scratch */
 } qinet_projection;
 
-/* For up to `width` neurons, and `sides` as in qinet_ridge_allocate. Returns the cost of a solve.
- */
+/* For up to `width` neurons; `sides` is as in ridge.h. Returns the cost of a solve. */
 double qinet_projection_allocate(qinet_projection *p, qinet_arena *arena,
                                  const qinet_training_set *set, size_t width, size_t sides);
 

@@ -9,13 +9,6 @@ static const double grid_gain = 0.97;
 /* Once a solve costs this many operations, the search ends at this many times the best width. */
 static const double costly_solve = 1e10, costly_overshoot = 2;
 
-static qinet_status measure(qinet_search *search, qinet_error *error) {
-    QINET_TRY(qinet_set_measure(&search->error, NULL, &search->set, search->parameters,
-                                search->width, error));
-    search->expected = search->error;
-    return QINET_OK;
-}
-
 qinet_status qinet_start_random(qinet_search *search, qinet_error *error) {
     size_t width = search->width;
     qinet_random random = {search->options.seed};
@@ -24,13 +17,17 @@ qinet_status qinet_start_random(qinet_search *search, qinet_error *error) {
         search->parameters[k] = qinet_random_uniform(&random, -bound, bound);
     }
     qinet_set_from_standard(search->parameters, &search->set, search->parameters, width);
-    return measure(search, error);
+    /* Whatever a step makes of it is to be preferred, however few samples vouch for that. */
+    search->expected = INFINITY;
+    return qinet_set_measure(&search->error, NULL, &search->set, search->parameters, width, error);
 }
 
 qinet_status qinet_start_network(qinet_search *search, const qinet_network *network,
                                  qinet_error *error) {
     qinet_set_from_user(search->parameters, &search->set, qinet_network_parameters(network));
-    QINET_TRY(measure(search, error));
+    QINET_TRY(qinet_set_measure(&search->error, NULL, &search->set, search->parameters,
+                                search->width, error));
+    search->expected = search->error;
     if (!isfinite(search->error))
         return QINET_FAIL(
             error, QINET_ERROR_ARGUMENT,

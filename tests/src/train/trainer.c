@@ -180,6 +180,24 @@ Test(train_trainer, scattered_and_repeated_samples_cause_no_swings) {
     qinet_network_free(network);
 }
 
+Test(train_trainer, noisy_repeats_of_three_points_give_their_means) {
+    table t;
+    for (size_t i = 0; i < SAMPLES; i++) {
+        t.x[i] = (double)(i % 3) - 1;
+        t.y[i] = t.x[i] * t.x[i] + (i % 2 ? 0.5 : -0.5);
+    }
+    qinet_train_options options = options_for(QINET_OPTIMIZER_GRID, 25, 0);
+    for (options.activation = 0; options.activation < QINET_ACTIVATION_COUNT;
+         options.activation++) {
+        qinet_train_report report;
+        qinet_network *network = train(&report, (qinet_samples){t.x, t.y, 30}, options);
+        cr_assert_lt(report.max_weight, 1e3);
+        for (int x = -1; x <= 1; x++)
+            cr_assert_float_eq(value_at(network, x), x * x, 0.05);
+        qinet_network_free(network);
+    }
+}
+
 Test(train_trainer, a_constant_is_exact_at_once) {
     table t;
     qinet_samples samples = tabulate(&t, sine);
