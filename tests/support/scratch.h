@@ -37,12 +37,11 @@ static inline void scratch_write(const char *name, const char *text) {
 static inline char *scratch_read(const char *name) {
     FILE *file = fopen(name, "rb");
     cr_assert_not_null(file, "there is no file %s", name);
-    char *text = NULL;
-    size_t size = 0;
-    if (getdelim(&text, &size, '\0', file) < 0) {
-        free(text);
-        text = strdup("");
-    }
+    fseek(file, 0, SEEK_END);
+    size_t size = (size_t)ftell(file);
+    rewind(file);
+    char *text = calloc(size + 1, 1);
+    cr_assert_eq(fread(text, 1, size, file), size);
     fclose(file);
     return text;
 }
