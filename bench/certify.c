@@ -98,7 +98,7 @@ static double run_sollya(double *bound, const qinet_network *network, int pieces
 
 /* Sollya gets the best of these settings that bounds the error within 1%. */
 static void compare(const qinet_function *function, size_t cells) {
-    static const int settings[][2] = {{16, 24}, {32, 16}, {32, 18}, {32, 20}, {64, 14}};
+    static const int settings[][2] = {{32, 17}, {32, 18}, {64, 12}, {64, 13}, {64, 14}, {128, 10}};
     qinet_network *network = fit(function, cells);
     job j = {.network = network, .function = function};
     qinet_certify_defaults(&j.options);
@@ -154,7 +154,7 @@ int main(void) {
     compare(function, 28);
     printf("\nWhole certificates of constructed networks\n  %-9s %8s %10s %12s %11s\n", "", "width",
            "seconds", "us/neuron", "error");
-    for (size_t cells = 1024; cells <= 262144; cells *= 16)
+    for (size_t cells = 1000; cells <= 100000; cells *= 10)
         scale(function, QINET_TANH, cells);
     for (qinet_activation a = QINET_SIGMOID; a < QINET_ACTIVATION_COUNT; a++)
         scale(function, a, 4096);

@@ -40,14 +40,23 @@ static qinet_status certify(cli_run *run, qinet_error *error) {
                           run->operands[0]);
     QINET_TRY(qinet_network_label(&run->network, qinet_function_expression(run->function), error));
 
-    qinet_certificate certificate;
-    QINET_TRY(qinet_certify(&certificate, run->network, run->function, &options, error));
+    /* A function that defeats the work budget leaves this as it is: true, and still a report. */
+    qinet_certificate certificate = {.verdict = QINET_UNDECIDED,
+                                     .derivative = options.derivative,
+                                     .upper = INFINITY,
+                                     .at = qinet_network_parameters(run->network)->interval.lower,
+                                     .eval_error = INFINITY,
+                                     .forward_error = INFINITY};
+    qinet_status status = qinet_certify(&certificate, run->network, run->function, &options, error);
+    if (status != QINET_OK && status != QINET_ERROR_UNDECIDED)
+        return status;
     cli_report_network(run, run->network);
     if (isfinite(options.bound)) {
         cli_line(run, "bound", "%s", cli_given(run, "--bound"));
         cli_json(run, "bound", cli_number(options.bound, QINET_ROUND_NEAREST));
     }
     cli_report_certificate(run, &certificate);
+    QINET_TRY(status);
     return conclude(&certificate, cli_given(run, "--bound"), error);
 }
 

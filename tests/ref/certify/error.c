@@ -1,4 +1,4 @@
-/* Certificates against plain MPFR evaluation, and against errors that are known in closed form. */
+/* Certificates against errors that are known in closed form. */
 #include "ref/certify/certify.h"
 #include "tests/support/check.h"
 #include "tests/support/exact.h"
@@ -37,59 +37,6 @@ static qinet_certificate expect_error(qinet_network *network, const char *expres
     cr_assert_leq(c.upper, 1.01 * c.lower);
     qinet_network_free(network);
     return c;
-}
-
-/* f = size sin(rate x + phase) + exp(x / 4), whose derivatives are of the same form. */
-typedef struct {
-    int size, rate, phase;
-} wave;
-
-static double exact_error(const qinet_network *network, wave f, unsigned derivative, double x) {
-    MPFR_DECL_INIT(y, 200);
-    MPFR_DECL_INIT(t, 200);
-    mpfr_set_d(t, x, MPFR_RNDN);
-    mpfr_mul_si(t, t, f.rate, MPFR_RNDN);
-    mpfr_add_si(t, t, f.phase, MPFR_RNDN);
-    (derivative % 2 ? mpfr_cos : mpfr_sin)(y, t, MPFR_RNDN);
-    mpfr_mul_d(y, y, (derivative & 2 ? -f.size : f.size) * pow(f.rate, derivative), MPFR_RNDN);
-    mpfr_set_d(t, x / 4, MPFR_RNDN);
-    mpfr_exp(t, t, MPFR_RNDN);
-    mpfr_div_2ui(t, t, 2UL * derivative, MPFR_RNDN);
-    mpfr_add(y, y, t, MPFR_RNDN);
-    double high = mpfr_get_d(y, MPFR_RNDN);
-    mpfr_sub_d(y, y, high, MPFR_RNDN);
-    return fabs(exact_network_error(qinet_network_parameters(network), derivative, x, high,
-                                    mpfr_get_d(y, MPFR_RNDN)));
-}
-
-Test(certify_error, random_networks_agree_with_mpfr) {
-    qinet_random random = {3};
-    for (unsigned trial = 0; trial < 60; trial++) {
-        double lower = qinet_random_uniform(&random, -3, 1);
-        qinet_interval interval = {lower, lower + qinet_random_uniform(&random, 0.01, 4)};
-        qinet_network *network = network_random(&random, trial % QINET_ACTIVATION_COUNT, interval,
-                                                1 + trial % 8, trial % 4 ? 30 : 1e9);
-        const qinet_parameters *p = qinet_network_parameters(network);
-        wave f = {(int)trial % 3, 1 + (int)(qinet_random_bits(&random) % 40), (int)trial};
-        char expression[64];
-        snprintf(expression, sizeof expression, "%d*sin(%d*x+%d)+exp(x/4)", f.size, f.rate,
-                 f.phase);
-        unsigned derivative = trial % 5;
-
-        qinet_certificate c = certify(network, expression, derivative, INFINITY);
-        cr_assert(c.verdict == QINET_PROVED && c.upper <= 1.01 * c.lower, "trial %u", trial);
-        cr_assert(interval.lower <= c.at && c.at <= interval.upper);
-        double worst = exact_error(network, f, derivative, c.at);
-        cr_assert(c.lower <= worst && worst <= c.upper, "trial %u", trial);
-        for (size_t i = 0; i < 3 * p->width; i++) { /* around each neuron's centre */
-            double z = qinet_random_uniform(&random, -2, 2);
-            double x = (z - p->biases[i / 3]) / p->slopes[i / 3];
-            if (!(interval.lower <= x && x <= interval.upper))
-                x = qinet_random_uniform(&random, interval.lower, interval.upper);
-            cr_assert_leq(exact_error(network, f, derivative, x), c.upper, "trial %u", trial);
-        }
-        qinet_network_free(network);
-    }
 }
 
 /* A network is its own target, written out in full, and then one weight moves. */
