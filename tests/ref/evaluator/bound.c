@@ -130,7 +130,7 @@ static bool bound_on_leaf(const qinet_branch *leaf, void *context) {
     mag_t bound;
     qinet_model_init(&model);
     mag_init(bound);
-    qinet_sum_get_model(&model, &leaf->sum);
+    qinet_sum_get_model(&model, &leaf->sum, leaf->sum.negligible);
     qinet_eval_table_bound(bound, m->table, &leaf->cell, &model);
     m->worst = fmax(m->worst, qinet_mag_upper(bound));
     mag_clear(bound);
