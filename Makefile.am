@@ -24,6 +24,8 @@ EXTRA_DIST = bootstrap docs proofs
 # The programs and scripts that `make bench` runs.
 BENCHMARKS =
 
+.PHONY: bench paper python-package
+
 include tests/files.am
 include src/files.am
 if WITH_FLINT
@@ -31,4 +33,7 @@ include ref/files.am
 include cli/files.am
 include cli/install.am
 include bench/files.am
+if SHARED
+include python/files.am
+endif
 endif

@@ -10,6 +10,8 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AM_PROG_AR
 LT_INIT
+AC_SUBST([objdir])
+AM_CONDITIONAL([SHARED], [test "$enable_shared" = yes])
 AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
 PKG_PROG_PKG_CONFIG
 

@@ -54,12 +54,20 @@ static void write_data(FILE *script, const qinet_parameters *p, const qinet_diag
     for (size_t i = 0; i < d->points; i++)
         fprintf(script, "%.17g %.17g %.4g\n", d->x[i] / x.factor, d->y[i] / y.factor,
                 d->residuals[i] / error.factor);
-    fputs("END\n$neurons << END\n", script);
+    /* gnuplot complains of a block with no point, so the first is one that is never in view. */
+    fputs("END\n$neurons << END\n1e300 1\n", script);
     for (size_t j = 0; j < p->width; j += p->width / MOST_NEURONS + 1)
         if (isfinite(p->biases[j] / p->slopes[j]))
             fprintf(script, "%.17g %.4g\n", -p->biases[j] / p->slopes[j] / x.factor,
                     fabs(p->slopes[j]));
     fputs("END\n", script);
+}
+
+static void write_function_panel(FILE *script, double least, double most) {
+    double margin = most > least ? fmax(0.05 * (most - least), 1e-12 * fabs(most)) : 1;
+    fprintf(script, "set yrange [%.17e:%.17e]\n", least - margin, most + margin);
+    fputs("plot $curve using 1:2 with lines linewidth 1.6 linecolor rgb '#1d4ed8' notitle\n",
+          script);
 }
 
 static void write_error_panel(FILE *script, const qinet_certificate *c, double top, unit error) {
@@ -96,11 +104,14 @@ static void write_script(FILE *script, const cli_run *run, const char *terminal,
                          const qinet_diagnosis *d, const qinet_certificate *c) {
     const qinet_parameters *p = qinet_network_parameters(run->network);
     int panels = run->function ? 3 : 2;
-    double size = 0, top = run->function ? (isfinite(c->upper) ? c->upper : d->max_error) : 0;
-    for (size_t i = 0; i < d->points; i++)
-        size = fmax(size, fabs(d->y[i]));
+    double least = INFINITY, most = -INFINITY,
+           top = run->function ? (isfinite(c->upper) ? c->upper : d->max_error) : 0;
+    for (size_t i = 0; i < d->points; i++) {
+        least = fmin(least, d->y[i]);
+        most = fmax(most, d->y[i]);
+    }
     top = top > 0 ? top : 1;
-    unit x = unit_for(p->interval.upper - p->interval.lower), y = unit_for(size);
+    unit x = unit_for(p->interval.upper - p->interval.lower), y = unit_for(fmax(-least, most));
     unit error = unit_for(top);
 
     fprintf(script, "set terminal %s size 860,%d noenhanced background 'white'\n%s", terminal,
@@ -115,8 +126,7 @@ static void write_script(FILE *script, const cli_run *run, const char *terminal,
                        MOST_TITLE);
     fprintf(script, ".':  %zu %s neurons'\nset ylabel '%s%s'\n", p->width,
             qinet_activation_name(p->activation), run->function ? "f" : "net", y.suffix);
-    fputs("plot $curve using 1:2 with lines linewidth 1.6 linecolor rgb '#1d4ed8' notitle\n",
-          script);
+    write_function_panel(script, least / y.factor, most / y.factor);
     if (run->function)
         write_error_panel(script, c, top, error);
     write_neuron_panel(script, p);

@@ -1,0 +1,112 @@
+import math
+import os
+import signal
+import threading
+from decimal import Decimal
+
+import numpy as np
+import pytest
+
+import qinet
+
+X = np.linspace(-1, 1, 1001)
+
+
+def test_an_expression_is_proved():
+    net = qinet.fit("sin(x)", on=(0, "2*pi"))
+    assert net.interval == (0, 2 * math.pi)
+    assert net.certificate.verdict == "proved"
+    assert net.certificate.error.upper <= net.report.tolerance <= 1e-15
+
+
+@pytest.mark.parametrize(
+    "function",
+    [np.cos, math.cos, lambda x: math.cos(x) if x > -2 else 0, lambda x: np.sum(np.cos(x))],
+)
+def test_a_function_of_arrays_or_of_floats_is_fitted(function):
+    net = qinet.fit(function)
+    assert net.certificate is None
+    assert abs(net(X) - np.cos(X)).max() < 2e-15
+
+
+@pytest.mark.parametrize("make", [qinet.fit, qinet.train, lambda f: qinet.construct([f, f])])
+@pytest.mark.parametrize("kind", [ZeroDivisionError, ValueError, KeyboardInterrupt])
+def test_an_exception_in_a_callback_comes_through(make, kind):
+    def fail(x):
+        raise kind("mine")
+
+    with pytest.raises(kind, match="mine"):
+        make(fail)
+
+
+def test_ctrl_c_stops_a_long_call():
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        qinet.train("sin(9*x)", width=512, optimizer="adam", iterations=10**7)
+    assert signal.signal(signal.SIGINT, handler) is signal.default_int_handler
+
+
+def test_failures_name_their_cause():
+    with pytest.raises(qinet.ExpressionError, match="column"):
+        qinet.fit("sin(x")
+    with pytest.raises(qinet.DomainError, match="pole"):
+        qinet.fit("1/x")
+    with pytest.raises(qinet.DomainError, match="undefined"):
+        qinet.fit(lambda x: x * np.nan)
+    for options in ({"width": -1}, {"width": 2.5}, {"tol": 0}, {"on": (1, 1)}, {"grid": "fine"}):
+        with pytest.raises(qinet.ArgumentError):
+            qinet.fit("x", **options)
+
+
+def test_a_missed_tolerance_hands_over_the_best_network():
+    with pytest.raises(qinet.ToleranceError) as failure:
+        qinet.fit("exp(x)", tol=1e-30)
+    assert 1e-30 < failure.value.network.certificate.error.upper < 1e-14
+
+
+def test_samples_are_read_and_fitted(tmp_path):
+    path = tmp_path / "table.csv"
+    x = np.linspace(-1, 1, 256)
+    np.savetxt(path, np.c_[np.cos(4 * x), x, x], delimiter=";", header="value;t;other")
+    net = qinet.fit_data(*qinet.read_data(path, x="t", y=1))
+    assert net.certificate is None
+    assert abs(net(X) - np.cos(4 * X)).max() < 1e-13
+    with pytest.raises(qinet.ArgumentError, match="256 values of x but 3"):
+        qinet.fit_data(x, [1, 2, 3])
+
+
+def test_the_construction_keeps_the_theorem():
+    scheme = {"cells": 64, "bandwidth": 0.25, "halo": 70, "stencil": 220}
+    net, bound = qinet.construct("sin(2*pi*x)", **scheme), qinet.bound("sin(2*pi*x)", **scheme)
+    assert net.width == 205
+    assert net.certificate.error.lower <= bound.stored_total
+    assert bound.network.total < 4 * net.certificate.error.upper
+    assert abs(qinet.construct([np.sin, np.cos])(X) - np.sin(X)).max() < 1e-14
+    with pytest.raises(qinet.ArgumentError):
+        qinet.construct(np.sin)
+
+
+def test_cardinal_takes_decimals_exactly():
+    result = qinet.cardinal("0.2", digits=30, sigma="0.1")
+    first = result.coefficients[0]
+    assert (
+        abs(first.mid - Decimal("35026023.49463542967133005436330121842929")) <= first.rad < 1e-20
+    )
+    assert result.d0.lower <= 1.38549987010087e-9 and result.d0.upper >= 1.38549987010085e-9
+    assert float(result.sigma_star) == pytest.approx(0.208435197850383660)
+    assert float(result.nyquist) == pytest.approx(1 / 5.266075478140331793e8)
+    assert result.proposition_4 is None
+
+
+def test_training_on_an_expression_on_samples_and_from_a_start():
+    net = qinet.train("sin(2*pi*x)", width=64)
+    assert net.target == "sin(2*pi*x)"
+    assert net.report.relative_l2 < 1e-15 and net.certificate.error.upper < 1e-13
+    rough = qinet.train((X, np.exp(X)), width=32, optimizer="adam", iterations=50)
+    assert (rough.report.iterations, rough.report.stop, rough.certificate) == (
+        50,
+        "iterations",
+        None,
+    )
+    assert qinet.train(np.exp, init=rough).report.relative_l2 < 1e-13
