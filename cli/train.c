@@ -1,6 +1,6 @@
 #include "cli/data.h"
 
-#include <math.h>
+#include <errno.h>
 #include <qinet/train_function.h>
 #include <string.h>
 
@@ -15,8 +15,13 @@ typedef struct {
 } job;
 
 static void record_step(const qinet_train_report *report, void *context) {
-    fprintf(((const job *)context)->history, "%zu,%.6e,%.6e,%.6e,%.6e\n", report->iterations,
-            report->latest_error, report->error, report->max_slope, report->max_weight);
+    FILE *history = ((const job *)context)->history;
+    int written =
+        fprintf(history, "%zu,%.6e,%.6e,%.6e,%.6e\n", report->iterations, report->latest_error,
+                report->error, report->max_slope, report->max_weight);
+    /* Ctrl-C can cut short a write to a full pipe. That may cost rows, but not the network. */
+    if (written < 0 && errno == EINTR)
+        clearerr(history);
 }
 
 /* The history and the progress line share one context. */

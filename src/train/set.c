@@ -1,12 +1,10 @@
 #include "src/train/set.h"
 
 #include "src/activation/activation.h"
+#include "src/data/sorted.h"
 #include <cblas.h>
-#include <stdlib.h>
 
-typedef struct {
-    double x, y, low;
-} sample;
+static const qinet_control one_thread = {.threads = 1};
 
 void qinet_set_allocate(qinet_training_set *set, qinet_arena *arena, qinet_activation activation,
                         size_t count) {
@@ -19,12 +17,6 @@ void qinet_set_allocate(qinet_training_set *set, qinet_arena *arena, qinet_activ
     set->values = (qinet_dd *)qinet_arena_take(arena, count, 2);
 }
 
-/* Ties are broken by y, so that the order in which the samples came does not matter. */
-static int compare_samples(const void *first, const void *second) {
-    const sample *a = first, *b = second;
-    return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : (a->y > b->y) - (a->y < b->y);
-}
-
 static qinet_axis axis_of(const double *values, size_t count) {
     double least = values[0], most = values[0];
     for (size_t i = 1; i < count; i++) {
@@ -34,38 +26,27 @@ static qinet_axis axis_of(const double *values, size_t count) {
     return (qinet_axis){(least + most) / 2, most > least ? (most - least) / 2 : 1};
 }
 
-/* Copies the samples in the interval, and sorts them. */
-static qinet_status gather(sample *sorted, size_t *count, qinet_samples samples, const double *low,
+/* Leaves the samples in set->x and `values`, in order and in the user's units. */
+static qinet_status gather(qinet_training_set *set, double *values, qinet_samples samples,
                            const qinet_interval *interval, qinet_error *error) {
-    size_t n = 0;
-    for (size_t i = 0; i < samples.count; i++) {
-        sample s = {samples.x[i], samples.y[i], low ? low[i] : 0};
-        if (!isfinite(s.x) || !isfinite(s.y + s.low))
-            return QINET_FAIL(error, QINET_ERROR_ARGUMENT,
-                              "sample %zu is not finite: x = %.17g, y = %.17g", i + 1, s.x,
-                              s.y + s.low);
-        if (!interval || (interval->lower <= s.x && s.x <= interval->upper))
-            sorted[n++] = s;
+    qinet_sorted sorted;
+    QINET_TRY(qinet_sorted_init(&sorted, samples, interval, &one_thread, error));
+    set->count = sorted.count;
+    for (size_t i = 0; i < sorted.count; i++) {
+        set->x[i] = sorted.pairs[i].key;
+        values[i] = sorted.pairs[i].value;
     }
-    qsort(sorted, n, sizeof *sorted, compare_samples);
-    if (n == 0 || sorted[0].x == sorted[n - 1].x)
-        return QINET_FAIL(error, QINET_ERROR_ARGUMENT,
-                          "training needs samples at two different x at least%s",
-                          n < samples.count ? " in the interval" : "");
-    *count = n;
+    qinet_sorted_clear(&sorted);
     return QINET_OK;
 }
 
-static void scale(qinet_training_set *set, const sample *sorted) {
-    double largest = 0;
-    for (size_t i = 0; i < set->count; i++)
-        largest = fmax(largest, fabs(sorted[i].y));
-    frexp(sorted[set->count - 1].x - sorted[0].x, &set->x_exponent);
-    frexp(largest, &set->y_exponent);
+static void scale(qinet_training_set *set) {
+    frexp(set->x[set->count - 1] - set->x[0], &set->x_exponent);
+    frexp(set->y[cblas_idamax(set->count, set->y, 1)], &set->y_exponent);
     for (size_t i = 0; i < set->count; i++) {
-        set->x[i] = ldexp(sorted[i].x, -set->x_exponent);
-        set->y[i] = ldexp(sorted[i].y, -set->y_exponent);
-        set->low[i] = ldexp(sorted[i].low, -set->y_exponent);
+        set->x[i] = ldexp(set->x[i], -set->x_exponent);
+        set->y[i] = ldexp(set->y[i], -set->y_exponent);
+        set->low[i] = ldexp(set->low[i], -set->y_exponent);
     }
 }
 
@@ -85,21 +66,22 @@ qinet_status qinet_set_fill(qinet_training_set *set, qinet_samples samples, cons
                             const qinet_interval *interval, qinet_error *error) {
     if (interval)
         QINET_TRY(qinet_interval_check(*interval, error));
-    sample *sorted = malloc((samples.count + 1) * sizeof *sorted);
-    if (!sorted)
-        return QINET_OUT_OF_MEMORY(error);
-    qinet_status status = gather(sorted, &set->count, samples, low, interval, error);
-    if (status == QINET_OK) {
-        set->interval =
-            interval ? *interval : (qinet_interval){sorted[0].x, sorted[set->count - 1].x};
-        status = qinet_interval_check(set->interval, error);
-    }
-    if (status == QINET_OK) {
-        scale(set, sorted);
-        standardize(set);
-    }
-    free(sorted);
-    return status;
+    QINET_TRY(gather(set, set->y, samples, interval, error));
+    /* Samples at one x may swap their low parts, which changes no least-squares fit. */
+    if (low)
+        QINET_TRY(
+            gather(set, set->low, (qinet_samples){samples.x, low, samples.count}, interval, error));
+
+    qinet_interval span = {set->x[0], set->x[set->count - 1]};
+    if (span.lower == span.upper)
+        return QINET_FAIL(error, QINET_ERROR_ARGUMENT,
+                          "training needs samples at two different x at least%s",
+                          set->count < samples.count ? " in the interval" : "");
+    QINET_TRY(qinet_interval_check(span, error));
+    set->interval = interval ? *interval : span;
+    scale(set);
+    standardize(set);
+    return QINET_OK;
 }
 
 void qinet_set_thin(qinet_training_set *subset, const qinet_training_set *set, const double *places,
@@ -181,7 +163,6 @@ void qinet_set_to_user(double *user, const qinet_training_set *set, const double
 qinet_status qinet_set_measure(double *relative, double *residual, const qinet_training_set *set,
                                const double *scaled, size_t width, qinet_error *error) {
     qinet_parameters network = qinet_set_scaled_view(set, scaled, width);
-    const qinet_control one_thread = {.threads = 1};
     QINET_TRY(
         qinet_network_values_dd(set->values, &network, 0, set->x, set->count, &one_thread, error));
     double squares = 0;

@@ -196,8 +196,6 @@ static qinet_status prepare(qinet_trainer *t, qinet_samples samples, const doubl
                             const qinet_interval *interval, qinet_error *error) {
     qinet_search *search = &t->search;
     QINET_TRY(resolve_options(&search->options, error));
-    if (samples.count > 0 && !(samples.x && samples.y))
-        return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "the samples lack their x or their y");
     search->width = search->options.width;
     t->row = qinet_optimizer_lookup(search->options.optimizer);
     t->report.start = search->options.start;

@@ -14,9 +14,11 @@ Test(train_refusals, bad_samples) {
     qinet_train_options options = options_for(QINET_OPTIMIZER_GRID, 8, 0);
     qinet_samples samples = tabulate(&t, sine);
     t.y[6] = NAN;
-    ASSERT_FAILS(attempt(samples, options, &error), QINET_ERROR_ARGUMENT, "sample 7 is not finite");
+    ASSERT_FAILS(attempt(samples, options, &error), QINET_ERROR_ARGUMENT, "index 6 is not finite");
     t.x[1] = t.x[0];
-    for (samples.count = 0; samples.count <= 2; samples.count++)
+    samples.count = 0;
+    ASSERT_FAILS(attempt(samples, options, &error), QINET_ERROR_ARGUMENT, "no samples");
+    for (samples.count = 1; samples.count <= 2; samples.count++)
         ASSERT_FAILS(attempt(samples, options, &error), QINET_ERROR_ARGUMENT, "two different x");
 }
 
