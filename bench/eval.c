@@ -5,8 +5,8 @@
 #include "src/simd/dispatch.h"
 #include "src/support/random.h"
 
-#include <qinet.h>
-#include <qinet_ref.h>
+#include <qinet/evaluator.h>
+#include <qinet/fit_function.h>
 #include <sleef.h>
 #include <stdio.h>
 #include <stdlib.h>
