@@ -3,7 +3,7 @@
 
 #include "src/activation/formulas.h"
 
-/* A double-double activation is one long chain of dependent operations. Several side by side keep
+/* An activation is one long chain of dependent operations. Several side by side keep
  * the processor busy, if it has the registers. */
 enum {
     INTERLEAVED = LANES == 8 ? 4 : LANES / 2,
@@ -13,21 +13,27 @@ enum {
 typedef jet jet_formula(vector z);
 typedef vector_dd tail_formula(vector_dd z, unsigned derivative);
 
+INLINE vector add_neurons(vector sums, const qinet_parameters *network, size_t first, size_t count,
+                          vector x, jet_formula *formula) {
+    vector z = multiply_add(load_some(network->slopes + first, count), x,
+                            load_some(network->biases + first, count));
+    return multiply_add(load_some(network->weights + first, count), formula(z).value, sums);
+}
+
 /* The lanes are neurons, so that a single point is as cheap as any of a batch. */
 INLINE void forward(double *y, const qinet_parameters *network, const double *x, size_t count,
                     jet_formula *formula) {
-    const double *w = network->slopes, *b = network->biases, *v = network->weights;
-    size_t rest = network->width % LANES, whole = network->width - rest;
+    size_t width = network->width;
     for (size_t i = 0; i < count; i++) {
         vector point = splat(x[i]), sums = splat(0);
-        for (size_t j = 0; j < whole; j += LANES) {
-            vector z = multiply_add(load(w + j), point, load(b + j));
-            sums = multiply_add(load(v + j), formula(z).value, sums);
+        size_t j = 0;
+        for (; width - j >= GROUP; j += GROUP) {
+            UNROLLED for (int k = 0; k < INTERLEAVED; k++) {
+                sums = add_neurons(sums, network, j + k * LANES, LANES, point, formula);
+            }
         }
-        if (rest) {
-            vector z = multiply_add(load_some(w + whole, rest), point, load_some(b + whole, rest));
-            sums = multiply_add(load_some(v + whole, rest), formula(z).value, sums);
-        }
+        for (; j < width; j += LANES)
+            sums = add_neurons(sums, network, j, width - j, point, formula);
         double sum = network->constant;
         UNROLLED for (int lane = 0; lane < LANES; lane++) {
             sum += sums[lane];

@@ -19,16 +19,16 @@ INLINE jet silu_jet(vector z) {
                  if_negative(z, first, 1 - first), multiply_add(-a, s.second, 2 * s.first)};
 }
 
-/* With e = exp(-2 |z|), tanh |z| = (1 - e) / (1 + e). Both are formed from the parts of e, so the
- * relative error stays small near zero. */
+/* With e = exp(-2 |z|), tanh |z| is (1 - e) / (1 + e), or 1 - 2 e / (1 + e). Of the two quotients
+ * the smaller is taken, as it has the smaller error. 1 - e is formed from the parts of e, which
+ * keeps its relative accuracy near zero. */
 INLINE jet tanh_jet(vector z) {
-    vector_dd e = exp_minus_parts(2 * magnitude(z));
-    vector whole = e.high + e.low, sum = 1 + whole, inverse = 1 / sum;
-    vector near_zero = ((1 - e.high) - e.low) * inverse;
-    vector near_one = multiply_add(-2 * whole, inverse, splat(1));
-    vector size = if_less(whole, splat(0.3), near_one, near_zero);
+    vector_dd parts = exp_minus_parts(2 * magnitude(z));
+    vector e = parts.high + parts.low, crossing = splat(1.0 / 3);
+    vector quotient = if_less(parts.high, crossing, -2 * e, (1 - parts.high) - parts.low) / (1 + e);
+    vector size = if_less(parts.high, crossing, 1 + quotient, quotient);
     vector value = times_sign(size, z);
-    vector first = if_less(whole, splat(0.3), 4 * whole * inverse * inverse,
+    vector first = if_less(parts.high, crossing, -quotient * (2 + quotient),
                            multiply_add(-size, size, splat(1)));
     return (jet){value, first, -2 * value * first};
 }
