@@ -1,6 +1,7 @@
 /* The lemmas are those of proofs/evaluator.md. Every operation on a mag_t rounds up. */
 #include "ref/evaluator/piece.h"
 
+#include "ref/support/ball.h"
 #include <float.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -83,18 +84,6 @@ static slong count_terms(mag_t rest, qinet_comparison *c, const arb_t ratio) {
     return k;
 }
 
-/* From p(y) to p(ratio y). */
-static void stretch(arb_ptr terms, slong length, const arb_t ratio) {
-    arb_t power;
-    arb_init(power);
-    arb_one(power);
-    for (slong k = 1; k < length; k++) {
-        arb_mul(power, power, ratio, PRECISION);
-        arb_mul(terms + k, terms + k, power, PRECISION);
-    }
-    arb_clear(power);
-}
-
 /* Sets c->difference to the model in the variable of a part of its cell, and returns the length. */
 static slong restrict_model(mag_t rest, qinet_comparison *c, const qinet_cell *part) {
     arb_t middle, ratio;
@@ -111,7 +100,7 @@ static slong restrict_model(mag_t rest, qinet_comparison *c, const qinet_cell *p
     for (slong k = 0; k < length; k++)
         arb_dot(c->difference + k, NULL, 0, c->derivatives[k].coeffs, 1, c->powers, 1,
                 c->derivatives[k].length, PRECISION);
-    stretch(c->difference, length, ratio);
+    qinet_ball_stretch(c->difference, length, ratio, PRECISION);
     arb_clear(ratio);
     arb_clear(middle);
     return length;
@@ -131,7 +120,7 @@ static void restrict_piece(qinet_comparison *c, const qinet_eval_piece *piece, c
         _arb_poly_taylor_shift(c->piece, t, QINET_PIECE_TERMS, PRECISION);
     arb_set_arf(t, part->radius);
     arb_mul_2exp_si(t, t, -exponent);
-    stretch(c->piece, QINET_PIECE_TERMS, t);
+    qinet_ball_stretch(c->piece, QINET_PIECE_TERMS, t, PRECISION);
     arb_clear(t);
 }
 

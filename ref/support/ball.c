@@ -52,3 +52,14 @@ double qinet_mag_upper(const mag_t magnitude) {
     arf_clear(exact);
     return result;
 }
+
+void qinet_ball_stretch(arb_ptr coefficients, slong length, const arb_t scale, slong precision) {
+    arb_t power;
+    arb_init(power);
+    arb_one(power);
+    for (slong k = 1; k < length; k++) {
+        arb_mul(power, power, scale, precision);
+        arb_mul(coefficients + k, coefficients + k, power, precision);
+    }
+    arb_clear(power);
+}

@@ -17,4 +17,7 @@ void qinet_ball_between(arb_t ball, double lower, double upper);
 /* The least double that is at least the magnitude. mag_get_d stops at 2^-1000 and 2^1000. */
 double qinet_mag_upper(const mag_t magnitude);
 
+/* From the coefficients of p(s) to those of p(scale s). */
+void qinet_ball_stretch(arb_ptr coefficients, slong length, const arb_t scale, slong precision);
+
 #endif

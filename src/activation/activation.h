@@ -15,6 +15,8 @@ typedef struct {
     const char *name;
     /* The derivative of this order is a bump: 0 for a bump, 1 for a step, 2 for a ramp. */
     unsigned order;
+    /* The tail, and the kernel's Fourier transform, fall like exp(-c |z|^decay). */
+    unsigned decay;
     /* The bump's integral. The bump divided by it is the quasi-interpolant's kernel K. */
     double mass;
     /* A lambda = slope * spacing at which aliasing and cancellation balance in fp64. */
@@ -23,8 +25,6 @@ typedef struct {
     qinet_asymptote left, right;
     /* Where |z| >= reach, the tail is below 1e-31 and its first four derivatives below 1e-27. */
     double reach;
-    /* The tail, and the kernel's Fourier transform, fall like exp(-c |z|^decay). */
-    unsigned decay;
 } qinet_activation_row;
 
 const qinet_activation_row *qinet_activation_lookup(qinet_activation activation);

@@ -120,12 +120,10 @@ bool qinet_patch_interpolate(qinet_patch *patch, const qinet_chebyshev *chebyshe
 
 /* (x - centre) / radius. */
 static qinet_dd local_variable(const qinet_patch *patch, double x) {
-    qinet_dd offset = qinet_dd_sum(x, -patch->centre);
-    double s = offset.high / patch->radius;
-    return (qinet_dd){s, (fma(-s, patch->radius, offset.high) + offset.low) / patch->radius};
+    return qinet_dd_div(qinet_dd_sum(x, -patch->centre), (qinet_dd){patch->radius, 0});
 }
 
-/* Sets the first `count` of the terms to the Taylor coefficients at s, by Horner's rule. */
+/* The first `count` Taylor coefficients at s, by Horner's rule. */
 static void expand(qinet_dd *taylor, int count, const qinet_patch *patch, qinet_dd s) {
     memset(taylor, 0, count * sizeof *taylor);
     for (int j = patch->length - 1; j >= 0; j--) {

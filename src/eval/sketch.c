@@ -36,7 +36,7 @@ typedef struct {
     qinet_probes probes;
     qinet_sketch sketch;
     size_t capacity;
-    double covered; /* the length of the finished spans */
+    double covered, pieces; /* the length of the finished spans, and the pieces that they need */
 } drawing;
 
 /* The error that counts as an ulp on this patch. A derivative is often far smaller in some places
@@ -141,7 +141,8 @@ static qinet_status keep(drawing *d, const qinet_patch *patch, qinet_error *erro
     patches[d->sketch.count++] = *patch;
     d->sketch.patches = patches;
     d->covered += patch->span.upper - patch->span.lower;
-    return QINET_OK;
+    d->pieces += (patch->span.upper - patch->span.lower) / patch->spacing;
+    return d->pieces > QINET_MAX_PIECES ? QINET_TOO_MANY_PIECES(error) : QINET_OK;
 }
 
 /* Keeps the patch of each span that is resolved, and appends the halves of the others to `halves`.

@@ -133,7 +133,7 @@ Test(evaluator, the_table_has_the_same_bits_everywhere) {
         qinet_evaluator_free(evaluator);
         qinet_network_free(network);
     }
-    cr_assert_eq(sum.state, 0xd0dbc1658eda6857U, "%#llx", (unsigned long long)sum.state);
+    cr_assert_eq(sum.state, 0x1bdfd7a27431e068U, "%#llx", (unsigned long long)sum.state);
 }
 
 Test(evaluator, points_outside_are_refused_by_name) {
