@@ -75,10 +75,12 @@ static qinet_status compute(qinet_bound *bound, arb_t decimal, const qinet_funct
 qinet_status qinet_bound_compute(qinet_bound *bound, const qinet_function *function,
                                  const qinet_scheme *scheme, const qinet_bound_options *options,
                                  qinet_error *error) {
+    qinet_bound_options defaults;
+    qinet_bound_defaults(&defaults);
     qinet_bound result = {.scheme = *scheme};
     arb_t decimal;
     arb_init(decimal);
-    qinet_status status = compute(&result, decimal, function, options, error);
+    qinet_status status = compute(&result, decimal, function, options ? options : &defaults, error);
     arb_clear(decimal);
     if (status == QINET_OK)
         *bound = result;

@@ -34,8 +34,8 @@ typedef struct {
     size_t boxes;
 } sweep;
 
-/* Bounds the derivative on the box, and says whether that proved f analytic there. */
-static bool enclose(double *size, const sweep *s, box b) {
+/* Bounds a derivative on the box. If that succeeds, f is analytic there. */
+static bool enclose_directly(double *size, const sweep *s, box b, unsigned derivative) {
     const qinet_constants *c = s->domain->constants;
     acb_t z;
     acb_init(z);
@@ -44,21 +44,35 @@ static bool enclose(double *size, const sweep *s, box b) {
     qinet_exact_point(acb_realref(z), c->scheme, acb_realref(z), PRECISION);
     qinet_ball_between(acb_imagref(z), b.low, b.high);
     arb_mul(acb_imagref(z), acb_imagref(z), c->spacing, PRECISION);
-    acb_ptr series = _acb_vec_init(s->derivative + 1), last = series + s->derivative;
-    qinet_function_complex_series(series, s->domain->function, z, s->derivative + 1, PRECISION);
+    acb_ptr series = _acb_vec_init(derivative + 1), last = series + derivative;
+    qinet_function_complex_series(series, s->domain->function, z, derivative + 1, PRECISION);
     bool analytic = acb_is_finite(series) && acb_is_finite(last);
-    for (unsigned k = 1; k <= s->derivative; k++) {
+    for (unsigned k = 1; k <= derivative; k++) {
         acb_mul_arb(last, last, c->spacing, PRECISION);
         acb_mul_ui(last, last, k, PRECISION);
     }
     mag_t modulus;
     mag_init(modulus);
     acb_get_mag(modulus, last);
-    *size = qinet_mag_upper(modulus);
+    *size = analytic ? qinet_mag_upper(modulus) : INFINITY;
     mag_clear(modulus);
-    _acb_vec_clear(series, s->derivative + 1);
+    _acb_vec_clear(series, derivative + 1);
     acb_clear(z);
     return analytic;
+}
+
+/* The same for the sweep's derivative, which is wanted on the real axis only. Cauchy's estimate
+ * serves where the derivative's formula has a removable singularity, as that of sinc has. */
+static bool enclose(double *size, const sweep *s, box b) {
+    bool analytic = enclose_directly(size, s, b, s->derivative);
+    double radius = b.far - b.near, around;
+    box wider = {-rounded_up(radius - b.near), rounded_up(b.far + radius), -radius, radius};
+    if (s->derivative == 0 || radius == 0 || !enclose_directly(&around, s, wider, 0))
+        return analytic;
+    for (unsigned k = 1; k <= s->derivative; k++)
+        around = quotient(PRODUCT(around, k), radius);
+    *size = fmin(*size, around);
+    return true;
 }
 
 static bool is_tight(const sweep *s, box b, double size) {
@@ -205,7 +219,13 @@ qinet_status qinet_domain_init(qinet_domain *domain, const qinet_constants *cons
     double top = fmax(AMPLE_HEIGHT, (double)scheme->cells);
     domain->lines[0].reach = sampled + AMPLE_REACH * top;
     QINET_TRY(trace(&domain->lines[0], domain, 0, 0, error));
-    return climb(domain, top, error);
+    QINET_TRY(climb(domain, top, error));
+    if (domain->line_count == 1)
+        return QINET_FAIL(error, QINET_ERROR_DOMAIN,
+                          "the target could not be proved analytic even %.2g cells off the "
+                          "interval: it needs far more cells",
+                          LEAST_HEIGHT);
+    return QINET_OK;
 }
 
 void qinet_domain_clear(qinet_domain *domain) {

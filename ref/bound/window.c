@@ -12,7 +12,7 @@ enum {
 /* The free parameters. Any values give a true bound. */
 enum {
     LINE,  /* the index of the line that closes the rectangle, at height rho */
-    FLAT,  /* the share of the samples beyond the interval that lie on the plateau */
+    FLAT,  /* how far the plateau passes the interval, as a share of what is ample or has room */
     SLOPE, /* the logarithm of delta / rho */
     DEPTH, /* the logarithm of (delta^2 - rho^2) / s^2 */
     PARAMETERS
@@ -23,7 +23,7 @@ typedef struct {
 } choice;
 
 static const choice FIRST_STEPS = {{[LINE] = 1, [FLAT] = 0.2, [SLOPE] = 0.4, [DEPTH] = 0.2}};
-static const double FIRST_SLOPE = 6, FIRST_DEPTH = 42, FIRST_FLATS[] = {1, 0.7};
+static const double FIRST_SLOPE = 6, FIRST_DEPTH = 36, FIRST_FLATS[] = {1, 0.7};
 
 /* The window is near 1 for |u| <= plateau, is 1/2 at `edge`, and is cut off at `end`. */
 typedef struct {
@@ -40,9 +40,14 @@ typedef struct {
     choice chosen[QINET_SUBJECTS];
 } search;
 
+/* The factors of e by which the window's leftovers should be small. */
+static double first_depth(const qinet_domain *d) {
+    return FIRST_DEPTH + log1p(d->constants->spread);
+}
+
 static bool place(window *w, const qinet_domain *d, choice c) {
     const qinet_scheme *scheme = d->constants->scheme;
-    if (c.of[LINE] < 1 || c.of[LINE] >= (double)d->line_count || c.of[FLAT] < 0 || c.of[FLAT] > 1)
+    if (c.of[LINE] < 1 || c.of[LINE] >= (double)d->line_count || c.of[FLAT] < 0)
         return false;
     w->line = (size_t)c.of[LINE];
     w->rho = d->lines[w->line].height;
@@ -50,7 +55,9 @@ static bool place(window *w, const qinet_domain *d, choice c) {
     for (size_t i = 0; i <= w->line; i++)
         reach = fmin(reach, d->lines[i].reach);
     double room = reach - half - w->rho;
-    w->plateau = half + c.of[FLAT] * fmax(0, fmin(room, (double)(scheme->halo + scheme->stencil)));
+    double samples = (double)(scheme->halo + scheme->stencil);
+    double ample = fmin(samples, (double)scheme->halo + first_depth(d) / d->constants->named.sigma);
+    w->plateau = half + fmin(samples, c.of[FLAT] * fmax(0, fmin(room, ample)));
     double delta = fmin(exp(c.of[SLOPE]) * w->rho, (reach - w->plateau - w->rho) / 2);
     w->edge = w->plateau + w->rho + delta;
     w->end = fmin(reach, w->edge + delta);
@@ -196,10 +203,10 @@ static qinet_status optimize(search *s, qinet_error *error) {
         PRODUCT(d->constants->named.coefficient_sum, largest_within(&d->samples[1], INFINITY));
     for (int i = 0; i < QINET_SUBJECTS; i++)
         best->terms[i] = (qinet_bound_terms){INFINITY, INFINITY, INFINITY, INFINITY, INFINITY};
-    double depth = FIRST_DEPTH + log1p(d->constants->cut_kernels_norm);
+    double depth = log(first_depth(d));
     for (size_t line = 1; line < d->line_count; line++)
         for (size_t i = 0; i < sizeof FIRST_FLATS / sizeof FIRST_FLATS[0]; i++)
-            try_choice(s, (choice){{(double)line, FIRST_FLATS[i], log(FIRST_SLOPE), log(depth)}});
+            try_choice(s, (choice){{(double)line, FIRST_FLATS[i], log(FIRST_SLOPE), depth}});
     for (int subject = 0; subject < QINET_SUBJECTS; subject++)
         QINET_TRY(descend(s, subject, error));
     return QINET_OK;

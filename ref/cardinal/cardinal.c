@@ -140,6 +140,9 @@ qinet_status qinet_cardinal_new_from_balls(qinet_cardinal **cardinal, const arb_
                                            const arb_t sigma, const qinet_cardinal_options *options,
                                            qinet_error *error) {
     *cardinal = NULL;
+    qinet_cardinal_options defaults;
+    qinet_cardinal_defaults(&defaults);
+    options = options ? options : &defaults;
     QINET_TRY(check_sizes(options, error));
     qinet_cardinal *c =
         calloc(1, sizeof *c + enclosure_count(options->stencil) * sizeof c->enclosures[0]);
@@ -169,6 +172,8 @@ qinet_status qinet_cardinal_new_from_balls(qinet_cardinal **cardinal, const arb_
 qinet_status qinet_cardinal_new(qinet_cardinal **cardinal, const qinet_cardinal_options *options,
                                 qinet_error *error) {
     *cardinal = NULL;
+    if (!options)
+        return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "lambda has no default: give options");
     arb_t lambda;
     arb_init(lambda);
     qinet_status status = qinet_exact_read(lambda, options->lambda, "lambda", error);

@@ -45,7 +45,7 @@ Test(bound_errata, the_printed_exponent_is_a_misprint) {
 }
 
 Test(bound_errata, the_printed_norm_can_be_below_one) {
-    cr_assert_float_eq(printed_norm(4, 3), 0.584, 1e-3);
+    cr_assert_float_eq(printed_norm(4, 3), 0.568, 1e-3);
     cr_assert_float_eq(figure(4, 3, QINET_CARDINAL_NORMALIZER), 2.005, 1e-3);
 }
 

@@ -58,13 +58,22 @@ Test(bound, is_useful_for_analytic_targets) {
         double total;
     } cases[] = {{"1/(1 + 25*x^2)", 128, 1e-13},
                  {"exp(x)", 256, 1e-11},
-                 {"1/(3 - x)", 320, 1e-10}}; /* whose pole is 30 cells past the last sample */
+                 {"sinc(3*x)", 64, 1e-12},
+                 {"1/(3 - x)", 320, 1e-10}}; /* whose pole is 20 cells past the last sample */
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
         qinet_scheme s = fine;
         s.cells = cases[i].cells;
+        s.halo = 80;
         assert_holds(cases[i].target, &s, NULL);
         cr_assert_lt(bound_of(cases[i].target, &s, NULL).stored_total, cases[i].total);
     }
+}
+
+Test(bound, a_needlessly_long_stencil_does_no_harm) {
+    qinet_scheme s = fine;
+    s.stencil = QINET_MAX_STENCIL;
+    cr_assert_lt(bound_of("exp(x)", &s, NULL).network.total,
+                 2 * bound_of("exp(x)", &fine, NULL).network.total);
 }
 
 Test(bound, recognises_sums_of_sines_however_spelt) {
@@ -125,6 +134,7 @@ Test(bound, says_why_it_refuses) {
     assert_refused("log(x + 3)", fine, none, QINET_ERROR_DOMAIN, "x = -3, on the halo");
     assert_refused("1/(1.51 - x)", fine, none, QINET_ERROR_DOMAIN, "x = 1.51, on the halo");
     assert_refused("abs(x - 0.3)", fine, none, QINET_ERROR_DOMAIN, "x = 0.3, in the interval");
+    assert_refused("sqrt(x^2 + 1e-12)", fine, none, QINET_ERROR_DOMAIN, "far more cells");
     assert_refused("sin(x)/0", fine, none, QINET_ERROR_DOMAIN, "in the interval");
     assert_refused("x", fine, (qinet_bound_options){.rho = 1}, QINET_ERROR_ARGUMENT, "B_rho");
     assert_refused("x", fine, (qinet_bound_options){.lambda = "0.01"}, QINET_ERROR_ARGUMENT,

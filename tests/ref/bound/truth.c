@@ -62,7 +62,10 @@ static double miss(arb_t value, const setting *s, const arb_t x) {
     return qinet_ball_lower(value);
 }
 
+/* The first lies between two nodes at the middle; the others run from end to end. */
 static double place_of_step(const setting *s, int step) {
+    if (step < 0)
+        return floor((double)s->scheme->cells / 2) + 0.5;
     return round(1024.0 * (double)s->scheme->cells * step / STEPS) / 1024;
 }
 
@@ -72,7 +75,7 @@ static double operator_error(const setting *s, const qinet_cardinal *cardinal, q
     arb_init(x);
     arb_init(sum);
     double largest = 0;
-    for (int step = 0; step <= STEPS; step++) {
+    for (int step = -1; step <= STEPS; step++) {
         arb_zero(sum);
         for (slong m = 0; m < s->count; m++) {
             if (arb_is_zero(u + m))
@@ -128,7 +131,7 @@ static double network_error(const setting *s) {
     _arb_vec_sub(line, line, sum, 2, PRECISION);
     _arb_vec_zero(line + order, 2 - order);
     double largest = 0;
-    for (int step = 0; step <= STEPS; step++) {
+    for (int step = -1; step <= STEPS; step++) {
         point_at(x, s, place_of_step(s, step));
         neurons(sum, s, weights, x);
         arb_sub(offset, x, anchor, PRECISION);
@@ -171,12 +174,10 @@ true_errors measure_errors(const char *expression, const qinet_scheme *scheme) {
 
 qinet_bound bound_of(const char *expression, const qinet_scheme *scheme,
                      const qinet_bound_options *options) {
-    qinet_bound_options defaults;
-    qinet_bound_defaults(&defaults);
     qinet_function *function;
     qinet_bound bound;
     ASSERT_OK(qinet_function_parse(&function, expression, &error));
-    ASSERT_OK(qinet_bound_compute(&bound, function, scheme, options ? options : &defaults, &error));
+    ASSERT_OK(qinet_bound_compute(&bound, function, scheme, options, &error));
     qinet_function_free(function);
     return bound;
 }

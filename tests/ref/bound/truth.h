@@ -11,7 +11,7 @@ typedef struct {
 
 true_errors measure_errors(const char *expression, const qinet_scheme *scheme);
 
-/* qinet_bound_compute, which must succeed. `options` may be NULL. */
+/* qinet_bound_compute, which must succeed. */
 qinet_bound bound_of(const char *expression, const qinet_scheme *scheme,
                      const qinet_bound_options *options);
 
