@@ -60,12 +60,13 @@ static const qinet_builtin builtins[] = {
     {"besselj", "an argument of at least 0, unless its order is an integer", .has_order = true,
      .formula = "(x/2)^n*clifford(n,-x^2/4)"},
     {"airyai", .series = qinet_airy_series, .slope = "airyslope(x)",
-     .complex_value = qinet_complex_airy, .bound = 1},
+     .complex_value = qinet_complex_airy, .bound = 1, .cost = 10},
 
     {"polygamma", .has_order = true, .hidden = true, .series = qinet_polygamma_series,
-     .slope = "polygamma(n+1,x)", .complex_ordered = acb_polygamma, .integer_poles = true},
+     .slope = "polygamma(n+1,x)", .complex_ordered = acb_polygamma, .integer_poles = true,
+     .cost = 30},
     {"clifford", .has_order = true, .hidden = true, .series = qinet_clifford_series,
-     .slope = "clifford(n+1,x)", .complex_ordered = qinet_complex_clifford},
+     .slope = "clifford(n+1,x)", .complex_ordered = qinet_complex_clifford, .cost = 30},
     {"airyslope", .hidden = true, .series = qinet_airy_slope_series, .slope = "x*airyai(x)",
      .complex_value = qinet_complex_airy_slope},
     {0}

@@ -48,6 +48,7 @@ struct qinet_builtin {
     int root;           /* g(t x) = t^(1/root) g(x) for t > 0, and 0 is singular; or 0 */
     int bound;          /* |g| <= bound on the real line; or 0 */
     const char *limit;  /* g is odd and increasing, with this limit at infinity; or NULL */
+    int cost;           /* its series takes as long as this many more nodes */
     bool integer_poles; /* at 0, -1, -2, ... */
 
     /* For a user's own function. */

@@ -108,7 +108,9 @@ slong qinet_power_series(arb_poly_t y, const qinet_node *power, const arb_poly_t
         qinet_range(value, natural_power, n,
                     fmpz_is_even(n) ? QINET_SHAPE_EVEN : QINET_SHAPE_MONOTONE, false, base,
                     precision);
-        if (length > 1) /* the parser keeps n within a word */
+        if (!fmpz_abs_fits_ui(n))
+            length = 1;
+        if (length > 1)
             arb_poly_pow_ui_trunc_binexp(y, u, fmpz_get_ui(n), length, precision);
         else
             arb_poly_zero(y);

@@ -30,9 +30,10 @@ void qinet_function_model(qinet_model *model, const qinet_function *function, un
                           const qinet_cell *cell, slong max_degree, const mag_t accuracy,
                           slong precision);
 
-/* series[k] encloses f^(k)(z) / k! on the whole box z, for k < length.
+/* series[k] encloses f^(k)(z) / k! on the whole box z, for k < length and k <= 4.
  *
- * series[0] is finite only if the expression, with principal branches, is holomorphic on a
+ * series[0] is finite only if the expression, with principal branches and without its removable
+ * singularities, is holomorphic on a
  * neighbourhood of the box. The values on overlapping boxes belong to one holomorphic function,
  * which equals f on the real axis. Never finite for a callback. */
 void qinet_function_complex_series(acb_ptr series, const qinet_function *function, const acb_t z,

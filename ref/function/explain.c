@@ -147,6 +147,11 @@ qinet_status qinet_explain_point(const qinet_function *function, unsigned deriva
                                  int inward, qinet_error *error) {
     behaviour left = probe(function, derivative, x, inward ? inward : -1);
     behaviour right = inward ? left : probe(function, derivative, x, 1);
+    if (inward && left.kind == SETTLES) { /* a jump at an end leaves no one value there */
+        behaviour outside = probe(function, derivative, x, -inward);
+        if (outside.kind == SETTLES)
+            *(inward > 0 ? &left : &right) = outside;
+    }
     double place = arf_get_d(x, ARF_RND_NEAR);
     phrase fault = {"has no limit that could be proved at"}, advice = {""};
     int side = 0; /* where the cause shows */
@@ -167,7 +172,9 @@ qinet_status qinet_explain_point(const qinet_function *function, unsigned deriva
     }
     arb_t ball;
     arb_init(ball);
-    beside(ball, x, side, 2 * PROBE_BITS);
+    arb_set_arf(ball, x);
+    if (side || !qinet_singular_culprit(function, derivative, ball, PRECISION))
+        beside(ball, x, side, 2 * PROBE_BITS); /* x may only be close to the singular point */
     phrase cause = find_cause(function, derivative, ball);
     arb_clear(ball);
     return QINET_FAIL(error, QINET_ERROR_DOMAIN, "%s %s x = %s%s%s",

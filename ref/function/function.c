@@ -37,7 +37,7 @@ qinet_status qinet_function_parse(qinet_function **function, const char *express
         qinet_function_free(made);
         return status;
     }
-    made->size = made->pool.count;
+    made->cost = made->pool.cost;
     for (unsigned order = 0; order <= QINET_MAX_DERIVATIVE; order++)
         made->derivatives[order].tree = qinet_algebra_derivative(&made->pool, root, order);
     *function = made;
@@ -63,7 +63,7 @@ qinet_status qinet_function_from_series(qinet_function **function, qinet_series_
         .name = "callback", .series = call_back, .callback = callback, .context = context};
     made->derivatives[0].tree = qinet_pool_call(&made->pool, &made->callback,
                                                 qinet_pool_symbol(&made->pool, QINET_NODE_X), NULL);
-    made->size = made->pool.count;
+    made->cost = made->pool.cost;
     *function = made;
     return QINET_OK;
 }

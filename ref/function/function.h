@@ -21,7 +21,7 @@ struct qinet_function {
     char *expression;
     qinet_builtin callback; /* a user's function is a call of this, at x */
     qinet_pool pool;
-    size_t size; /* the number of nodes without the derivatives */
+    size_t cost; /* that of the pool, without the derivatives */
     qinet_derivative derivatives[QINET_MAX_DERIVATIVE + 1];
 };
 

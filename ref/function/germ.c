@@ -201,6 +201,8 @@ static void apply(qinet_germ *u, qinet_stretch *stretch, const qinet_node *outer
     bool extreme = unbounded || qinet_node_equals(u->constant, 0);
     if (!outer)
         u->constant = NULL;
+    else if (arb_is_zero(u->factor)) /* u is constant */
+        u->constant = value_at(stretch->anchor, outer, false, u->constant);
     else if (extreme && (outer->kind != QINET_NODE_CALL || outer->builtin->root))
         homogeneous_rule(u, stretch, outer);
     else if (extreme && qinet_node_calls(outer, "log"))
@@ -268,6 +270,23 @@ static void combine(qinet_germ *germ, qinet_stretch *stretch, const qinet_node *
     qinet_germ_clear(&other);
 }
 
+/* u^v is held as exp(v log u). If v has the value p at the anchor, u^p exp((v - p) log u) shows
+ * its leading power. NULL for any other node. */
+static const qinet_node *split_power(qinet_anchor *anchor, const qinet_node *node) {
+    if (!qinet_node_calls(node, "exp") || node->left->kind != QINET_NODE_MULTIPLY ||
+        !qinet_node_calls(node->left->right, "log"))
+        return NULL;
+    qinet_pool *pool = &anchor->pool;
+    const qinet_node *u = node->left->right->left, *v = node->left->left;
+    const qinet_node *p = qinet_anchor_value(anchor, v);
+    if (!p || p->kind != QINET_NODE_NUMBER || qinet_node_equals(p, 0))
+        return NULL;
+    const qinet_node *rest = qinet_pool_operation(pool, QINET_NODE_SUBTRACT, v, p);
+    return qinet_pool_operation(pool, QINET_NODE_MULTIPLY,
+                                qinet_pool_operation(pool, QINET_NODE_POWER, u, p),
+                                qinet_parse_formula(pool, "exp(n*log(x))", u, rest));
+}
+
 typedef struct {
     bool known;
     qinet_germ germ;
@@ -283,8 +302,11 @@ static const qinet_germ *germ_of(qinet_stretch *stretch, const qinet_node *node)
         entry->known = true;
         qinet_germ_init(&entry->germ);
         const qinet_node *regular = qinet_anchor_regular(stretch->anchor, node);
+        const qinet_node *product = regular ? NULL : split_power(stretch->anchor, node);
         if (regular)
             taylor_rule(&entry->germ, stretch, regular);
+        else if (product)
+            qinet_germ_set(&entry->germ, germ_of(stretch, product));
         else if (node->left)
             combine(&entry->germ, stretch, node);
     }

@@ -1,11 +1,11 @@
 #include "ref/function/piece.h"
 
-#include "src/support/array.h"
 #include <math.h>
 #include <stdlib.h>
 
 enum {
     SAMPLE_GAPS = 32,
+    FIRST_CAPACITY = 32,
     MAX_EXPONENT = 4096 /* past this, ldexp saturates anyway */
 };
 
@@ -91,11 +91,14 @@ static bool is_worse(const qinet_piece *a, const qinet_piece *b) {
 
 qinet_status qinet_heap_push(qinet_heap *heap, const qinet_cell *cell, const qinet_model *model,
                              qinet_error *error) {
-    qinet_piece *pieces =
-        qinet_array_reserve(heap->pieces, &heap->capacity, heap->count + 1, sizeof *pieces);
-    if (!pieces)
-        return QINET_OUT_OF_MEMORY(error);
-    heap->pieces = pieces;
+    if (heap->count == heap->capacity) {
+        size_t capacity = heap->capacity ? 2 * heap->capacity : FIRST_CAPACITY;
+        qinet_piece *pieces = realloc(heap->pieces, capacity * sizeof *pieces);
+        if (!pieces)
+            return QINET_OUT_OF_MEMORY(error);
+        heap->pieces = pieces;
+        heap->capacity = capacity;
+    }
     qinet_piece piece;
     init_piece(&piece, cell, model);
     size_t i = heap->count++;

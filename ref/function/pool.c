@@ -92,6 +92,7 @@ static const qinet_node *intern(qinet_pool *pool, qinet_node sketch) {
         node->kind != QINET_NODE_X && (!left || left->constant) && (!right || right->constant);
     node->nonnegative = is_nonnegative(node);
     node->index = pool->count++;
+    pool->cost += 1 + (node->builtin ? node->builtin->cost : 0);
     node->origin = pool->origin;
     node->next = pool->buckets[bucket];
     pool->buckets[bucket] = node;

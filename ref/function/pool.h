@@ -17,6 +17,7 @@ enum {
 typedef struct qinet_pool {
     const struct qinet_pool *base; /* whose nodes this pool shares, and never changes; or NULL */
     size_t count;                  /* of nodes, those of the base included */
+    size_t cost;                   /* of a series of every node, counted in plain nodes */
     qinet_origin origin;           /* given to each new node */
     qinet_memo derivatives;
     qinet_node *buckets[QINET_POOL_BUCKETS];

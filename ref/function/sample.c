@@ -9,6 +9,7 @@
 
 enum {
     FIRST_BITS = 128,
+    LAST_BITS = 81 * FIRST_BITS, /* the precision triples each time */
     ACCURATE_BITS = 90,
     UNDERFLOW_EXPONENT = -1080
 };
@@ -18,16 +19,23 @@ static bool is_accurate(const arb_t value) {
                                     mag_cmp_2exp_si(arb_radref(value), UNDERFLOW_EXPONENT) < 0);
 }
 
-bool qinet_function_sample(arb_t value, const qinet_function *function, unsigned derivative,
-                           const arf_t x) {
+qinet_status qinet_function_sample(arb_t value, const qinet_function *function, unsigned derivative,
+                                   const arf_t x, int inward, qinet_error *error) {
     arb_t point;
     arb_init(point);
     arb_set_arf(point, x);
     arb_indeterminate(value);
-    for (slong bits = FIRST_BITS; bits <= QINET_MAX_PRECISION && !is_accurate(value); bits *= 3)
+    for (slong bits = FIRST_BITS; bits <= LAST_BITS && !is_accurate(value); bits *= 3)
         qinet_function_value(value, function, derivative, point, bits);
     arb_clear(point);
-    return is_accurate(value);
+    if (is_accurate(value))
+        return QINET_OK;
+    if (!arb_is_finite(value))
+        return qinet_explain_point(function, derivative, x, inward, error);
+    return QINET_FAIL(error, QINET_ERROR_LIMIT,
+                      "%s loses more than %d bits to cancellation or a huge argument at x = %g",
+                      qinet_explain_subject(derivative), LAST_BITS - ACCURATE_BITS,
+                      arf_get_d(x, ARF_RND_NEAR));
 }
 
 /* The usual case, with the constants and the memory kept from the point before. */
@@ -74,10 +82,10 @@ static qinet_status evaluate(double *y, double *low, const double *x, size_t cou
         arb_set_d(point, x[i]);
         if (!isfinite(x[i]))
             status = QINET_FAIL(error, QINET_ERROR_ARGUMENT, "x = %g is not finite", x[i]);
-        else if (!sample_quickly(value, &jets, derivative, point) &&
-                 !qinet_function_sample(value, function, derivative->order, arb_midref(point)))
-            status = qinet_explain_point(function, derivative->order, arb_midref(point), 0, error);
-        else if (!split(y + i, low + i, value, arb_midref(point)))
+        else if (!sample_quickly(value, &jets, derivative, point))
+            status = qinet_function_sample(value, function, derivative->order, arb_midref(point), 0,
+                                           error);
+        if (status == QINET_OK && !split(y + i, low + i, value, arb_midref(point)))
             status = qinet_explain_overflow(derivative->order, x[i], error);
     }
     qinet_jets_clear(&jets);

@@ -2,6 +2,7 @@
 
 #include "ref/function/elementary.h"
 #include "ref/function/jet.h"
+#include "ref/support/ball.h"
 #include <math.h>
 
 enum {
@@ -83,12 +84,79 @@ slong qinet_polygamma_series(arb_poly_t y, const qinet_node *call, const arb_pol
     return defined ? length : 0;
 }
 
-void qinet_complex_clifford(acb_t y, const acb_t order, const acb_t z, slong precision) {
+/* C_order on a narrow box; Arb's series overestimates greatly on a wide one. */
+static void clifford(acb_t y, const acb_t order, const acb_t z, slong precision) {
     acb_t b;
     acb_init(b);
     acb_add_ui(b, order, 1, precision);
     acb_hypgeom_0f1(y, b, z, 1, precision);
     acb_clear(b);
+}
+
+/* Bounds exp(2 Re sqrt z), where 2 (Re sqrt z)^2 = |z| + Re z = (Im z)^2 / (|z| - Re z). */
+static void clifford_growth(mag_t growth, const acb_t z) {
+    mag_t other, divisor;
+    mag_init(other);
+    mag_init(divisor);
+    acb_get_mag(growth, z);
+    mag_mul_2exp_si(growth, growth, 2);
+    if (arb_is_negative(acb_realref(z))) {
+        arb_get_mag(other, acb_imagref(z));
+        mag_mul(other, other, other);
+        arb_get_mag_lower(divisor, acb_realref(z));
+        mag_div(other, other, divisor);
+        mag_min(growth, growth, other);
+    }
+    mag_sqrt(growth, growth);
+    mag_exp(growth, growth);
+    mag_clear(other);
+    mag_clear(divisor);
+}
+
+/* Bounds |C_m| on a box, for m = order + shift >= 0: proofs/functions.md, "Bessel". */
+static void clifford_bound(mag_t bound, const arb_t order, slong shift, const acb_t z) {
+    arb_t m, term;
+    mag_t other;
+    arb_init(m);
+    arb_init(term);
+    mag_init(other);
+    arb_add_si(m, order, shift, BOUND_BITS);
+    arb_add_ui(term, m, 1, BOUND_BITS);
+    arb_rgamma(term, term, BOUND_BITS);
+    arb_get_mag(bound, term);
+    if (arb_is_int(order) || (acb_is_real(z) && arb_is_negative(acb_realref(z)))) {
+        arb_zero(term);
+        acb_get_abs_lbound_arf(arb_midref(term), z, BOUND_BITS);
+        arb_rsqrt(term, term, BOUND_BITS);
+        arb_pow(term, term, m, BOUND_BITS);
+        arb_get_mag(other, term);
+        if (arb_is_finite(term))
+            mag_min(bound, bound, other);
+    }
+    clifford_growth(other, z);
+    mag_mul(bound, bound, other);
+    arb_clear(m);
+    arb_clear(term);
+    mag_clear(other);
+}
+
+/* The value at the midpoint, widened by a bound on the derivative. */
+void qinet_complex_clifford(acb_t y, const acb_t order, const acb_t z, slong precision) {
+    if (!arb_is_nonnegative(acb_realref(order))) {
+        clifford(y, order, z, precision);
+        return;
+    }
+    mag_t change, radius;
+    mag_init(change);
+    mag_init(radius);
+    clifford_bound(change, acb_realref(order), 1, z);
+    mag_hypot(radius, arb_radref(acb_realref(z)), arb_radref(acb_imagref(z)));
+    mag_mul(change, change, radius);
+    acb_get_mid(y, z);
+    clifford(y, order, y, precision + GUARD_BITS);
+    acb_add_error_mag(y, change);
+    mag_clear(change);
+    mag_clear(radius);
 }
 
 /* C_(order + shift) at the midpoint of z. */
@@ -99,32 +167,10 @@ static void clifford_value(arb_t y, const arb_t order, slong shift, const arb_t 
     acb_init(point);
     arb_add_si(acb_realref(n), order, shift, precision);
     arb_get_mid_arb(acb_realref(point), z);
-    qinet_complex_clifford(point, n, point, precision);
+    clifford(point, n, point, precision);
     arb_swap(y, acb_realref(point));
     acb_clear(n);
     acb_clear(point);
-}
-
-/* Bounds |C_m| on the ball z, for m = order + shift >= 0: proofs/functions.md, "Bessel". */
-static void clifford_bound(arb_t bound, const arb_t order, slong shift, const arb_t z) {
-    arb_t m, other;
-    arb_init(m);
-    arb_init(other);
-    arb_add_si(m, order, shift, BOUND_BITS);
-    arb_add_ui(bound, m, 1, BOUND_BITS);
-    arb_rgamma(bound, bound, BOUND_BITS);
-    arb_get_ubound_arf(arb_midref(other), z, BOUND_BITS);
-    if (arb_is_negative(other)) {
-        arb_neg(other, other);
-        arb_rsqrt(other, other, BOUND_BITS);
-        arb_pow(other, other, m, BOUND_BITS);
-        arb_min(bound, bound, other, BOUND_BITS);
-    } else {
-        arb_exp(other, other, BOUND_BITS);
-        arb_mul(bound, bound, other, BOUND_BITS);
-    }
-    arb_clear(m);
-    arb_clear(other);
 }
 
 /* c[k] = (order + k + 1) c[k + 1] + z c[k + 2], which holds for c[k] = C_(order + k)(z). */
@@ -136,24 +182,27 @@ static void clifford_step(arb_ptr c, slong k, const arb_t order, const arb_t z, 
 
 /* Widens c[k] = C_(order + k)(midpoint of z) to hold on all of z, by the mean value theorem. */
 static void clifford_widen(arb_ptr c, slong length, const arb_t order, const arb_t z) {
-    slong first = FLINT_MAX(1, (slong)ceil(-arf_get_d(arb_midref(order), ARF_RND_FLOOR)) + 1);
-    if (arb_is_nonnegative(order))
-        first = 1;
+    /* From this shift on the order is at least 0. Below it the recurrence gives the bounds. */
+    slong first = (slong)fmax(1, ceil(-qinet_ball_lower(order)));
     slong count = FLINT_MAX(length + 1, first > 1 ? first + 2 : 0);
     arb_ptr slopes = _arb_vec_init(count);
+    acb_t box;
+    mag_t slope;
+    acb_init(box);
+    mag_init(slope);
+    acb_set_arb(box, z);
     for (slong k = count - 1; k >= 1; k--) {
-        if (k >= first) {
-            clifford_bound(slopes, order, k, z); /* slopes[0] is scratch */
-            arb_add_error(slopes + k, slopes);
-        } else {
+        if (k >= first)
+            clifford_bound(arb_radref(slopes + k), order, k, box);
+        else
             clifford_step(slopes, k, order, z, BOUND_BITS);
-        }
-        if (k <= length) {
-            arb_get_mag(arb_radref(slopes), slopes + k);
-            mag_addmul(arb_radref(c + k - 1), arb_radref(slopes), arb_radref(z));
-        }
+        arb_get_mag(slope, slopes + k);
+        if (k <= length)
+            mag_addmul(arb_radref(c + k - 1), slope, arb_radref(z));
     }
     _arb_vec_clear(slopes, count);
+    acb_clear(box);
+    mag_clear(slope);
 }
 
 slong qinet_clifford_series(arb_poly_t y, const qinet_node *call, const arb_poly_t u, slong length,

@@ -21,8 +21,8 @@ enum {
     MAX_DEPTH = 1200,    /* halvings of the interval */
     INSPECTION_STEP = 8, /* a piece without a model is inspected every so many halvings */
     INSPECTION_BITS = 1200,
-    WORK_BUDGET = 1 << 20, /* models times nodes, where a function counts as at least... */
-    LEAST_SIZE = 8,        /* ...this many nodes, and gets at least... */
+    WORK_BUDGET = 1 << 19, /* models times nodes, where a function counts as at least... */
+    LEAST_COST = 8,        /* ...this many nodes, and gets at least... */
     LEAST_MODELS = 2048,   /* ...this many models */
     REPORT_STEP = 64
 };
@@ -57,9 +57,13 @@ static qinet_status observe(surveyor *s, const arb_t value, const arf_t x) {
     return QINET_OK;
 }
 
+/* The direction into the interval, if x is one of its ends; or else 0. */
+static int inward(const surveyor *s, const arf_t x) {
+    return (arf_cmp_d(x, s->lower) <= 0) - (arf_cmp_d(x, s->upper) >= 0);
+}
+
 static qinet_status refuse(const surveyor *s, const arf_t x) {
-    int inward = (arf_cmp_d(x, s->lower) <= 0) - (arf_cmp_d(x, s->upper) >= 0);
-    return qinet_explain_point(s->function, s->derivative, x, inward, s->error);
+    return qinet_explain_point(s->function, s->derivative, x, inward(s, x), s->error);
 }
 
 /* Evaluates at a place in a cell, and refuses if there is no value. */
@@ -69,8 +73,10 @@ static qinet_status sample(surveyor *s, const qinet_cell *cell, double place) {
     arb_init(value);
     arf_init(x);
     qinet_cell_point(x, cell, place);
-    qinet_function_sample(value, s->function, s->derivative, x);
-    qinet_status status = arb_is_finite(value) ? observe(s, value, x) : refuse(s, x);
+    qinet_status status =
+        qinet_function_sample(value, s->function, s->derivative, x, inward(s, x), s->error);
+    if (status == QINET_OK)
+        status = observe(s, value, x);
     arb_clear(value);
     arf_clear(x);
     return status;
@@ -135,8 +141,8 @@ static qinet_status inspect_anchor(surveyor *s, const qinet_anchor *anchor) {
     qinet_cell_init(&cell);
     arf_set(cell.centre, point);
     arf_mul_2exp_si(cell.radius, s->whole.radius, -INSPECTION_BITS);
-    if (arf_cmp_d(point, s->lower) == 0 || arf_cmp_d(point, s->upper) == 0)
-        qinet_cell_half(&cell, &cell, arf_cmp_d(point, s->lower) == 0 ? 1 : -1);
+    if (inward(s, point))
+        qinet_cell_half(&cell, &cell, inward(s, point));
     qinet_function_model(&s->model, s->function, s->derivative, &cell, 0, s->tolerance,
                          INSPECTION_BITS);
     qinet_cell_clear(&cell);
@@ -169,7 +175,7 @@ static qinet_status halve_worst(surveyor *s) {
     const qinet_piece *worst = s->heap.pieces;
     slong depth =
         arf_abs_bound_lt_2exp_si(s->whole.radius) - arf_abs_bound_lt_2exp_si(worst->cell.radius);
-    size_t budget = FLINT_MAX(LEAST_MODELS, WORK_BUDGET / FLINT_MAX(s->function->size, LEAST_SIZE));
+    size_t budget = FLINT_MAX(LEAST_MODELS, WORK_BUDGET / FLINT_MAX(s->function->cost, LEAST_COST));
     if (depth >= MAX_DEPTH || s->models >= budget)
         return give_up(s, worst, depth >= MAX_DEPTH);
     if (mag_is_inf(worst->remainder)) {
@@ -247,7 +253,7 @@ static qinet_status measure_height(qinet_survey *survey, surveyor *s) {
     survey->at = arf_get_d(x, ARF_RND_NEAR);
     arf_set_mag(x, s->largest);
     survey->lower = arf_get_d(x, ARF_RND_FLOOR);
-    survey->negligible = mag_is_zero(s->largest);
+    survey->negligible = survey->lower == 0;
     arf_clear(x);
     return QINET_OK;
 }

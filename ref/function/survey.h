@@ -12,7 +12,8 @@ typedef struct {
     double variation;    /* an estimate of the total variation */
     double sensitivity;  /* an estimate of max |x f'(x)| */
 
-    /* No value could be told from zero: lower is 0, and upper is tiny beside the terms of f. */
+    /* No value could be told from zero: lower is 0, and upper is tiny beside the terms of f, or
+     * beside any double. */
     bool negligible;
 
     /* The ascending ends of piece_count pieces, from one end of the interval to the other. On each

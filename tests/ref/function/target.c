@@ -30,6 +30,8 @@ Test(function_target, limits_and_cancellation) {
                  {"lgamma(x)", 0, -0.5, "log(2*sqrt(pi))"},
                  {"lgamma(x)", 2, -0.5, "4+pi^2/2"},
                  {"x*log(x)", 0, 0, "0"},
+                 {"x^(1+x)", 1, 0, "1"},
+                 {"(x+abs(x))^1.5", 0, 0, "0"},
                  {"x^x", 0, 0, "1"},
                  {"exp(-1/x)", 3, 0, "0"},
                  {"x*abs(x)+x", 1, 0, "1"},
@@ -74,6 +76,8 @@ Test(function_target, refusals_name_the_point_and_the_cause) {
                      QINET_ERROR_DOMAIN, cases[i].words);
     }
     double y;
+    ASSERT_FAILS(sample_text(&y, "(x+1e9000)-1e9000", 0, 1, &error), QINET_ERROR_LIMIT,
+                 "cancellation");
     ASSERT_FAILS(sample_text(&y, "x", 5, 0, &error), QINET_ERROR_ARGUMENT, "at most 4");
     ASSERT_FAILS(sample_text(&y, "x", 0, NAN, &error), QINET_ERROR_ARGUMENT, "not finite");
 }
