@@ -19,8 +19,8 @@ static bool is_accurate(const arb_t value) {
                                     mag_cmp_2exp_si(arb_radref(value), UNDERFLOW_EXPONENT) < 0);
 }
 
-qinet_status qinet_function_sample(arb_t value, const qinet_function *function, unsigned derivative,
-                                   const arf_t x, int inward, qinet_error *error) {
+bool qinet_function_sample(arb_t value, const qinet_function *function, unsigned derivative,
+                           const arf_t x) {
     arb_t point;
     arb_init(point);
     arb_set_arf(point, x);
@@ -28,7 +28,13 @@ qinet_status qinet_function_sample(arb_t value, const qinet_function *function, 
     for (slong bits = FIRST_BITS; bits <= LAST_BITS && !is_accurate(value); bits *= 3)
         qinet_function_value(value, function, derivative, point, bits);
     arb_clear(point);
-    if (is_accurate(value))
+    return is_accurate(value);
+}
+
+qinet_status qinet_function_require(arb_t value, const qinet_function *function,
+                                    unsigned derivative, const arf_t x, int inward,
+                                    qinet_error *error) {
+    if (qinet_function_sample(value, function, derivative, x))
         return QINET_OK;
     if (!arb_is_finite(value))
         return qinet_explain_point(function, derivative, x, inward, error);
@@ -83,8 +89,8 @@ static qinet_status evaluate(double *y, double *low, const double *x, size_t cou
         if (!isfinite(x[i]))
             status = QINET_FAIL(error, QINET_ERROR_ARGUMENT, "x = %g is not finite", x[i]);
         else if (!sample_quickly(value, &jets, derivative, point))
-            status = qinet_function_sample(value, function, derivative->order, arb_midref(point), 0,
-                                           error);
+            status = qinet_function_require(value, function, derivative->order, arb_midref(point),
+                                            0, error);
         if (status == QINET_OK && !split(y + i, low + i, value, arb_midref(point)))
             status = qinet_explain_overflow(derivative->order, x[i], error);
     }

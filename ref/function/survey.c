@@ -74,7 +74,7 @@ static qinet_status sample(surveyor *s, const qinet_cell *cell, double place) {
     arf_init(x);
     qinet_cell_point(x, cell, place);
     qinet_status status =
-        qinet_function_sample(value, s->function, s->derivative, x, inward(s, x), s->error);
+        qinet_function_require(value, s->function, s->derivative, x, inward(s, x), s->error);
     if (status == QINET_OK)
         status = observe(s, value, x);
     arb_clear(value);

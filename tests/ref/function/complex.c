@@ -48,8 +48,8 @@ Test(function_complex, a_box_holds_the_series_at_its_corners) {
         double real, imaginary, size;
     } cases[] = {{"sinc(3*x)", 0, 0, 2},
                  {"sin(x-0.3)/(x-0.3)", 0.25, 0, 2},
-                 {"besselj(0,10*x)", 4, 0.125, 16},
-                 {"besselj(2.5,x)", 3, 2, 16},
+                 {"besselj(0,10*x)", 4, 0.125, 100},
+                 {"besselj(2.5,x)", 3, 2, 100},
                  {"besselj(1,x)", 0, 3, 16}};
     acb_ptr box = _acb_vec_init(2 * LENGTH), corner = box + LENGTH;
     mag_t size;

@@ -55,9 +55,12 @@ Test(function_series, a_pole_is_refused) {
     qinet_network *network;
     qinet_fit_options fit;
     qinet_fit_defaults(&fit);
-    for (int upper = 1; upper <= 2; upper++)
-        ASSERT_FAILS(qinet_fit_function(&network, NULL, NULL, own, (qinet_interval){-1, upper},
-                                        &fit, &error),
-                     QINET_ERROR_DOMAIN, "has a pole at x = 0");
+    ASSERT_FAILS(
+        qinet_fit_function(&network, NULL, NULL, own, (qinet_interval){-1, 1}, &fit, &error),
+        QINET_ERROR_DOMAIN, "has a pole at x = 0");
+    /* No cell is ever centred on the pole here, so it shows by the values around it. */
+    ASSERT_FAILS(
+        qinet_fit_function(&network, NULL, NULL, own, (qinet_interval){-1, 2}, &fit, &error),
+        QINET_ERROR_DOMAIN, "too large for a double");
     qinet_function_free(own);
 }

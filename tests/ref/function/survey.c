@@ -96,7 +96,7 @@ Test(function_survey, faults_are_named) {
         {{"log(x)", -1, 1, 0}, "is undefined at x = -1"},
         {{"log(x)", 0, 1, 0}, "is unbounded near x = 0"},
         {{"log(abs(x-0.3))", 0, 1, 0}, "is unbounded near x = 0.3"},
-        {{"exp(-1/x)", -1, 1, 0}, "too large for a double"},
+        {{"exp(-1/x)", -1, 1, 0}, "at x = 0: -1/x divides by zero"},
         {{"abs(x)/x", -1, 1, 0}, "jumps from -1 to 1 at x = 0"},
         {{"abs(x-0.3)/(x-0.3)", -1, 1, 0}, "jumps from -1 to 1 at x = 0.3"},
         {{"x+1e-30*abs(x-0.25)/(x-0.25)", -1, 1, 0}, "at x = 0.25"},
