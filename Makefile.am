@@ -19,12 +19,12 @@ check_PROGRAMS =
 EXTRA_PROGRAMS =
 TESTS =
 CLEANFILES = $(EXTRA_PROGRAMS)
-EXTRA_DIST = bootstrap docs proofs
+EXTRA_DIST = bootstrap docs proofs README.md
 
 # The programs and scripts that `make bench` runs.
 BENCHMARKS =
 
-.PHONY: bench paper python-package
+.PHONY: bench paper python-package tidy
 
 include tests/files.am
 include src/files.am
@@ -33,7 +33,15 @@ include ref/files.am
 include cli/files.am
 include cli/install.am
 include bench/files.am
+include examples/files.am
+include tests/install/files.am
 if SHARED
 include python/files.am
 endif
 endif
+
+# `make tidy` runs clang-tidy on every C file of a git checkout; with -j, on several at once.
+tidy:
+	$(MAKE) $$(git -C $(srcdir) ls-files '*.c' | $(SED) 's/c$$/tidy/')
+.c.tidy:
+	clang-tidy --quiet $< -- $(DEFS) -I. $(AM_CPPFLAGS) $(GSL_CFLAGS) -std=c11 -fopenmp
