@@ -104,7 +104,7 @@ INLINE void values_dd(qinet_dd *value, unsigned derivative, bool tails, const qi
     }
 }
 
-/* Adds the term at `vectors` vectors of points, or at `count` points if that is fewer. */
+/* Adds the term at so many whole vectors of points, or at the first `count` points of one. */
 INLINE void add_term_once(double *high, double *low, qinet_term term, const double *x,
                           const double *x_low, int vectors, size_t count,
                           const qinet_activation_row *row, tail_formula *formula) {

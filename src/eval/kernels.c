@@ -81,8 +81,7 @@ INLINE void follow_links(place *at, const qinet_eval_table *table) {
 }
 
 INLINE void read_block(double *y, const qinet_eval_table *table, place *places, size_t vectors) {
-    /* The vectors that have met a link are listed without a branch, which could not be predicted.
-     */
+    /* The vectors that have met a link are listed without a branch, which would be mispredicted. */
     unsigned pending[BLOCK_VECTORS];
     size_t count = 0;
     for (size_t i = 0; i < vectors; i++) {
