@@ -41,7 +41,7 @@ static void expect_coefficients(const qinet_scheme *scheme) {
 }
 
 /* From the least valid bandwidth to the greatest. */
-Test(construct_envelope, each_coefficient_lies_in_its_enclosure, .fini = flint_cleanup) {
+Test(construct_cardinal, each_coefficient_lies_in_its_enclosure, .fini = flint_cleanup) {
     static const double least[QINET_ACTIVATION_COUNT] = {0.09, 0.18, 0.31, 0.18, 0.32, 0.09};
     enum { STEPS = 7 };
     qinet_random random = {3};
