@@ -35,8 +35,9 @@ static void run(void *context) {
     qinet_network *network;
     qinet_construction built;
     qinet_certificate proof;
-    require(j->prove ? qinet_construct_function(&network, &proof, &built, function, on, &options, &error)
-                     : qinet_construct(&network, &built, &f, on, &options, &error),
+    require(j->prove
+                ? qinet_construct_function(&network, &proof, &built, function, on, &options, &error)
+                : qinet_construct(&network, &built, &f, on, &options, &error),
             &error);
     j->width = qinet_network_parameters(network)->width;
     j->error = j->prove ? proof.upper : built.estimate;
@@ -60,7 +61,8 @@ static void measure(const char *expression, qinet_activation activation, size_t 
 int main(void) {
     printf("Construction: milliseconds to choose the parameters and build the weights, the first\n"
            "time and at best, and to do both and prove the error\n");
-    printf("%-18s %-9s %8s %10s %10s %10s %9s\n", "f", "", "width", "first", "best", "proved", "error");
+    printf("%-18s %-9s %8s %10s %10s %10s %9s\n", "f", "", "width", "first", "best", "proved",
+           "error");
     for (qinet_activation a = 0; a < QINET_ACTIVATION_COUNT; a++)
         measure("sin(2*pi*x)", a, 0);
     measure("exp(x)", QINET_TANH, 0);

@@ -80,8 +80,8 @@ const cli_command cli_construct = {
     .description =
         "Build a network for EXPR by formula, with no fitting, and prove its error. The\n"
         "neurons stand on a uniform grid of N cells, and on R more nodes past each end.\n"
-        "Their weights are a convolution of samples of a derivative of EXPR, which must be\n"
-        "defined for R + K cells outside the interval. fit needs no such samples, and\n"
+        "Their weights are a convolution of samples of a derivative of EXPR, which must\n"
+        "be defined for R + K cells outside the interval. fit needs no such samples, and\n"
         "finds narrower networks.\n"
         "\n"
         "Parameters that are left out are chosen from the tolerance. If any is given and\n"

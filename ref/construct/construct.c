@@ -108,7 +108,8 @@ static qinet_status attempt(result *made, const request *r, qinet_error *error) 
     judging.control = r->options.control;
     if (r->binding)
         judging.bound = made->construction.tolerance;
-    QINET_TRY(qinet_certify_surveyed(&made->certificate, NULL, made->network, r->function, &r->survey, &judging, error));
+    QINET_TRY(qinet_certify_surveyed(&made->certificate, NULL, made->network, r->function,
+                                     &r->survey, &judging, error));
     return found;
 }
 

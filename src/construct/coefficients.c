@@ -86,8 +86,8 @@ static void decay_over_a_cell(mpfr_t y, double a, double b, double lambda) {
     mpfr_exp(y, y, MPFR_RNDN);
 }
 
-/* Adds each kappa(j) that counts at this precision to its place in a period of 2 n. The ratio of one
- * exponential to the last changes by a constant factor. */
+/* Adds each kappa(j) that counts at this precision to its place in a period of 2 n. The ratio of
+ * one exponential to the last changes by a constant factor. */
 static void sample_kernel(const workspace *work, const qinet_scheme *scheme) {
     const qinet_profile *profile = qinet_profile_of(scheme->activation);
     size_t n = work->size;

@@ -57,7 +57,7 @@ static void blame_halo(const qinet_scheme *scheme, qinet_error *error) {
     if (error)
         qinet_error_set(error,
                         "with its halo and stencil the construction samples %s on [%g, %g], "
-                        "but %s",
+                        "but %s; more cells make the halo shorter",
                         sampled[qinet_scheme_order(scheme)], span.lower, span.upper,
                         error->message);
 }

@@ -52,8 +52,8 @@ qinet_status qinet_scheme_check(const qinet_scheme *scheme, qinet_error *error) 
     qinet_interval span = qinet_scheme_span(scheme);
     if (!isfinite(slope * span.lower) || !isfinite(slope * span.upper))
         return QINET_FAIL(error, QINET_ERROR_LIMIT,
-                          "%zu cells on [%g, %g] have nodes or slopes past the largest double",
-                          scheme->cells, scheme->interval.lower, scheme->interval.upper);
+                          "the grid on [%g, %g] has nodes or slopes past the largest double",
+                          scheme->interval.lower, scheme->interval.upper);
     return QINET_OK;
 }
 

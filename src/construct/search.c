@@ -136,18 +136,23 @@ static qinet_status build(qinet_network **network, const search *s, qinet_error 
     return status;
 }
 
+/* The estimate, unless a chosen halo makes a plain forward pass lose much more. */
+static double score_of(const trial *made, const search *s) {
+    if (s->options->halo != QINET_AUTOMATIC)
+        return made->estimate;
+    double noise = qinet_construct_halo_noise(&made->scheme, made->network) / FORWARD_ALLOWANCE;
+    return noise > MARGIN * default_tolerance(s) ? fmax(made->estimate, noise) : made->estimate;
+}
+
 /* Builds and measures the network of s->scheme, and keeps it if it is the best. */
 static qinet_status try_scheme(double *score, search *s, qinet_error *error) {
     trial made = {.scheme = s->scheme};
     QINET_TRY(build(&made.network, s, error));
     qinet_status status = look(&made.estimate, s, made.network, error);
     if (status == QINET_OK) {
-        double noise = qinet_construct_halo_noise(&s->scheme, made.network) / FORWARD_ALLOWANCE;
-        made.score =
-            noise > MARGIN * default_tolerance(s) ? fmax(made.estimate, noise) : made.estimate;
-        *score = made.score;
-        if (!s->best.network ||
-            made.score <= fmax(IMPROVEMENT * s->best.score, MARGIN * tolerance(s))) {
+        *score = made.score = score_of(&made, s);
+        double to_beat = fmax(IMPROVEMENT * s->best.score, MARGIN * tolerance(s));
+        if (!s->best.network || made.score <= to_beat) {
             trial beaten = s->best;
             s->best = made;
             made = beaten;
@@ -160,8 +165,8 @@ static qinet_status try_scheme(double *score, search *s, qinet_error *error) {
 /* A wave with this amplitude and variation turns through pi / 2 radians for each amplitude. */
 static double first_cells(const search *s) {
     double turn = s->amplitude > 0 ? M_PI / 2 * s->variation / s->amplitude : 0;
-    double cells = fmin(round(turn / QINET_DESIGN_FREQUENCY), QINET_MAX_CHOSEN_CELLS);
-    return fmax(fmax(cells, LEAST_CELLS), (double)s->options->min_cells);
+    double cells = fmax(round(turn / QINET_DESIGN_FREQUENCY), (double)s->options->min_cells);
+    return fmin(fmax(cells, LEAST_CELLS), QINET_MAX_CHOSEN_CELLS);
 }
 
 /* The error falls geometrically with the cells, so its logarithm says how many more are needed. */

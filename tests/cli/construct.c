@@ -29,6 +29,12 @@ Test(construct_cli, the_proof_can_be_skipped) {
     cr_expect_lt(program_number(made, "estimated_error"), 1e-15);
 }
 
+Test(construct_cli, a_very_wide_network_is_not_proved_unasked) {
+    const program_result *made = PROGRAM_EXITS(0, "qinet construct x --cells 140000 --lambda 1");
+    cr_expect_not_null(strstr(made->out, "uncertified"));
+    cr_expect_not_null(strstr(made->out, "--tol"));
+}
+
 Test(construct_cli, bad_input_is_named) {
     PROGRAM_SAYS(2, "lambda = 0.01 is too small", "qinet construct x --lambda 0.01");
     PROGRAM_SAYS(2, "--lambda must be positive", "qinet construct x --lambda 0");

@@ -5,7 +5,10 @@
 #include <qinet/kernel.h>
 #include <qinet_ref.h>
 
-enum { MAX_STENCIL = 300, BITS = 256 };
+enum {
+    MAX_STENCIL = 300,
+    BITS = 256
+};
 
 static void expect_coefficients(const qinet_scheme *scheme) {
     double high[MAX_STENCIL + 1], low[MAX_STENCIL + 1];
@@ -42,14 +45,18 @@ static void expect_coefficients(const qinet_scheme *scheme) {
 
 /* From the least valid bandwidth to the greatest. */
 Test(construct_cardinal, each_coefficient_lies_in_its_enclosure, .fini = flint_cleanup) {
-    static const double least[QINET_ACTIVATION_COUNT] = {0.09, 0.18, 0.31, 0.18, 0.32, 0.09};
-    enum { STEPS = 7 };
+    static const double least[QINET_ACTIVATION_COUNT] = {0.09, 0.179, 0.299, 0.166, 0.313, 0.09};
+    enum {
+        STEPS = 7
+    };
     qinet_random random = {3};
     for (qinet_activation a = 0; a < QINET_ACTIVATION_COUNT; a++)
         for (int i = 0; i <= STEPS; i++) {
             double place = i % STEPS ? i + qinet_random_uniform(&random, -0.5, 0.5) : i;
             double bandwidth = least[a] * pow(QINET_MAX_BANDWIDTH / least[a], place / STEPS);
-            size_t stencil = (size_t)qinet_random_uniform(&random, 0, MAX_STENCIL / fmax(bandwidth, 1));
-            expect_coefficients(&(qinet_scheme){a, {-1, 1}, 1, fmin(bandwidth, QINET_MAX_BANDWIDTH), 0, stencil});
+            size_t stencil =
+                (size_t)qinet_random_uniform(&random, 0, MAX_STENCIL / fmax(bandwidth, 1));
+            expect_coefficients(
+                &(qinet_scheme){a, {-1, 1}, 1, fmin(bandwidth, QINET_MAX_BANDWIDTH), 0, stencil});
         }
 }

@@ -9,7 +9,9 @@
 
 TestSuite(construct_envelope, .fini = flint_cleanup);
 
-enum { ROUNDS = 8 };
+enum {
+    ROUNDS = 8
+};
 
 static size_t pick(qinet_random *random, size_t count) {
     return qinet_random_bits(random) % count;
@@ -19,14 +21,13 @@ static size_t pick(qinet_random *random, size_t count) {
 static qinet_scheme random_scheme(qinet_random *random, qinet_activation activation, bool fine) {
     static const qinet_interval intervals[] = {{-1, 1}, {0.1, 0.7}, {-3, 0.5}, {10, 11}};
     double usual = qinet_activation_lookup(activation)->bandwidth;
-    return (qinet_scheme){
-        .activation = activation,
-        .interval = intervals[pick(random, sizeof intervals / sizeof *intervals)],
-        .cells = fine ? 100 + pick(random, 60) : 1 + pick(random, 60),
-        .bandwidth = usual * (fine ? qinet_random_uniform(random, 0.9, 1.1)
-                                   : qinet_random_uniform(random, 1, 6)),
-        .halo = fine ? 100 : pick(random, 40),
-        .stencil = fine ? 380 : pick(random, 80)};
+    return (qinet_scheme){.activation = activation,
+                          .interval = intervals[pick(random, sizeof intervals / sizeof *intervals)],
+                          .cells = fine ? 100 + pick(random, 60) : 1 + pick(random, 60),
+                          .bandwidth = usual * (fine ? qinet_random_uniform(random, 0.9, 1.1)
+                                                     : qinet_random_uniform(random, 1, 6)),
+                          .halo = fine ? 100 : pick(random, 40),
+                          .stencil = fine ? 380 : pick(random, 80)};
 }
 
 static qinet_function *random_target(qinet_random *random) {
@@ -91,7 +92,12 @@ Test(construct_envelope, a_weight_that_is_two_ulps_off_is_outside) {
     qinet_function_free(f);
 }
 
-typedef enum { RESOLUTION, ALIASING, HALO, STENCIL } term;
+typedef enum {
+    RESOLUTION,
+    ALIASING,
+    HALO,
+    STENCIL
+} term;
 
 static double term_of(const qinet_bound_terms *terms, term which) {
     return (double[]){terms->resolution, terms->aliasing, terms->halo, terms->stencil}[which];
@@ -111,8 +117,10 @@ static void expect_decay(const char *expression, term which, const qinet_scheme 
                      found.bound.stored_total);
     }
     double bound_fall = log(bounds[0] / bounds[1]), error_fall = log(errors[0] / errors[1]);
-    cr_expect_float_eq(bound_fall / fall, 1, slack, "the term falls by %g, not %g", bound_fall, fall);
-    cr_expect_float_eq(error_fall / fall, 1, slack, "the error falls by %g, not %g", error_fall, fall);
+    cr_expect_float_eq(bound_fall / fall, 1, slack, "the term falls by %g, not %g", bound_fall,
+                       fall);
+    cr_expect_float_eq(error_fall / fall, 1, slack, "the error falls by %g, not %g", error_fall,
+                       fall);
     qinet_function_free(f);
 }
 
@@ -127,7 +135,8 @@ Test(construct_envelope, resolution_decays_with_the_cells) {
 Test(construct_envelope, aliasing_decays_with_the_bandwidth) {
     qinet_scheme schemes[] = {{QINET_TANH, {-1, 1}, 64, 0.6, 70, 220},
                               {QINET_TANH, {-1, 1}, 64, 0.3, 70, 220}};
-    expect_decay("sin(2*pi*x)", ALIASING, schemes, M_PI * (M_PI - M_PI / 16) * (1 / 0.3 - 1 / 0.6), 0.05);
+    expect_decay("sin(2*pi*x)", ALIASING, schemes, M_PI * (M_PI - M_PI / 16) * (1 / 0.3 - 1 / 0.6),
+                 0.05);
 }
 
 /* exp(-2 lambda R). The wave has the same phase at both halos' ends. */

@@ -20,7 +20,8 @@ static double margin(double lambda, double sigma) {
 
 /* Equation 38, for data of size 1. */
 static double printed_stencil_term(const qinet_scheme *s, double sigma) {
-    return 2 / margin(s->bandwidth, sigma) * exp(-sigma * (double)(s->stencil + 1)) / -expm1(-sigma);
+    return 2 / margin(s->bandwidth, sigma) * exp(-sigma * (double)(s->stencil + 1)) /
+           -expm1(-sigma);
 }
 
 /* Equations 35 to 38 for 1 / (1 + x^2), which has rho = 1, B_rho = pi and size 1. */
@@ -30,7 +31,8 @@ static double printed_theorem(const qinet_scheme *s, double sigma, double epsilo
     double c_q = 1 / (d0 * tanh(sigma / 2));
     double c_l = 2 * lambda / (d0 * tanh(lambda - sigma / 2));
     return (1 + c_q) * exp(-(1 - epsilon) * M_PI / h) + c_alias * exp(-exponent / lambda) +
-           2 * c_l * exp(-sigma * (double)s->halo) / -expm1(-sigma) + printed_stencil_term(s, sigma);
+           2 * c_l * exp(-sigma * (double)s->halo) / -expm1(-sigma) +
+           printed_stencil_term(s, sigma);
 }
 
 static void expect_violation(const qinet_scheme *scheme, double printed, double expected_printed,
@@ -49,7 +51,8 @@ static void expect_violation(const qinet_scheme *scheme, double printed, double 
 /* The operator also emits the images of each wave, which cost as much again. */
 Test(construct_errata, theorem_5_fails_by_the_images) {
     qinet_scheme scheme = {QINET_TANH, {-1, 1}, 64, 2, 40, 40};
-    expect_violation(&scheme, printed_theorem(&scheme, 1, 0.8, 9.1, 0.8 * M_PI * M_PI), 0.176, 0.248);
+    expect_violation(&scheme, printed_theorem(&scheme, 1, 0.8, 9.1, 0.8 * M_PI * M_PI), 0.176,
+                     0.248);
 }
 
 /* Equation 36 has the prefactor C_alias where the rate c_alias belongs. */

@@ -1,7 +1,10 @@
 /* Constructing and proving in one call. */
 #include "tests/support/check.h"
 #include <math.h>
+#include <qinet/arb.h>
 #include <qinet_ref.h>
+
+TestSuite(construct_function, .fini = flint_cleanup);
 
 typedef struct {
     qinet_network *network;
@@ -20,8 +23,8 @@ static qinet_status construct(outcome *made, const char *expression, qinet_inter
                               qinet_construct_options options, qinet_error *error) {
     qinet_function *f;
     QINET_TRY(qinet_function_parse(&f, expression, error));
-    qinet_status status =
-        qinet_construct_function(&made->network, &made->proof, &made->built, f, on, &options, error);
+    qinet_status status = qinet_construct_function(&made->network, &made->proof, &made->built, f,
+                                                   on, &options, error);
     if (made->network)
         cr_expect_str_eq(qinet_network_parameters(made->network)->target, expression);
     qinet_network_free(made->network);
@@ -49,16 +52,11 @@ Test(construct_function, hard_targets_meet_the_default_tolerance) {
         double tolerance;
         size_t most_cells;
     } cases[] = {
-        {"exp(3*x)", {-1, 1}, 2.1e-14, 700},
-        {"1/(2-x)", {-1, 1}, 1e-15, 1100},
-        {"1/(1+25*x^2)", {-1, 1}, 1e-15, 170},
-        {"sin(x)/x", {-4, 4}, 1e-15, 40},
-        {"exp(x)", {0.1, 0.7}, 2.1e-15, 70},
-        {"sin(x)", {1e8, 1e8 + 1}, 1e-15, 70},
-        {"1e300*x", {-1, 1}, 1.01e285, 130},
-        {"1e-300*x", {-1, 1}, 1.01e-315, 130},
-        {"3", {-1, 1}, 3.01e-15, 8},
-        {"0", {-1, 1}, 0, 8},
+        {"exp(3*x)", {-1, 1}, 2.1e-14, 700},   {"1/(2-x)", {-1, 1}, 1e-15, 1100},
+        {"1/(1+25*x^2)", {-1, 1}, 1e-15, 170}, {"sin(x)/x", {-4, 4}, 1e-15, 40},
+        {"exp(x)", {0.1, 0.7}, 2.1e-15, 70},   {"sin(x)", {1e8, 1e8 + 1}, 1e-15, 70},
+        {"1e300*x", {-1, 1}, 1.01e285, 130},   {"1e-300*x", {-1, 1}, 1.01e-315, 130},
+        {"3", {-1, 1}, 3.01e-15, 8},           {"0", {-1, 1}, 0, 8},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         outcome made;
@@ -68,6 +66,25 @@ Test(construct_function, hard_targets_meet_the_default_tolerance) {
         cr_expect_leq(made.built.scheme.cells, cases[i].most_cells, "%s: %zu cells",
                       cases[i].expression, made.built.scheme.cells);
     }
+}
+
+/* With few cells the halo reaches to where the target is huge, and its weights cancel. */
+Test(construct_function, a_plain_forward_pass_stays_accurate_for_a_growing_target) {
+    enum {
+        COUNT = 101
+    };
+    qinet_function *f;
+    outcome made;
+    ASSERT_OK(qinet_function_parse(&f, "sinh(4*x)", &error));
+    ASSERT_OK(qinet_construct_function(&made.network, NULL, &made.built, f, unit, NULL, &error));
+    double x[COUNT], y[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        x[i] = i / 50.0 - 1;
+    qinet_network_forward(y, made.network, x, COUNT);
+    for (int i = 0; i < COUNT; i++)
+        cr_assert_float_eq(y[i], sinh(4 * x[i]), 4 * made.built.tolerance);
+    qinet_network_free(made.network);
+    qinet_function_free(f);
 }
 
 Test(construct_function, the_proof_finds_a_feature_that_the_samples_miss) {

@@ -24,7 +24,8 @@ qinet_network *construct_exactly(const qinet_derivatives *f, const qinet_scheme 
     return network;
 }
 
-double construct_operator_error(const qinet_function *f, const qinet_scheme *scheme, qinet_cut cut) {
+double construct_operator_error(const qinet_function *f, const qinet_scheme *scheme,
+                                qinet_cut cut) {
     size_t count = qinet_scheme_sample_count(scheme), points = 4 * scheme->cells + 1;
     size_t room = count > points ? count : points;
     double *x = malloc(4 * room * sizeof *x), *g = x + room, *low = g + room, *y = low + room;
