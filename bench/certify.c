@@ -98,7 +98,7 @@ static double run_sollya(double *bound, const qinet_network *network, int pieces
 
 /* Sollya gets the best of these settings that bounds the error within 1%. */
 static void compare(const qinet_function *function, size_t cells) {
-    static const int settings[][2] = {{32, 17}, {32, 18}, {64, 12}, {64, 13}, {64, 14}, {128, 10}};
+    static const int settings[][2] = {{32, 18}, {64, 12}, {64, 13}, {128, 10}};
     qinet_network *network = fit(function, cells);
     job j = {.network = network, .function = function};
     qinet_certify_defaults(&j.options);

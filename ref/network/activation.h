@@ -17,21 +17,20 @@ typedef struct {
 typedef struct {
     void (*series)(arb_ptr series, const arb_t z, slong length, slong precision);
     qinet_tanh_form tanh;
+    int parity; /* act(-z) = parity act(z); 0 if it is neither even nor odd */
 
     /* Lemma 1: |act^(k)(z) / k!| <= (size + growth R) / R^k for k >= 2, at a real z. R is `radius`,
      * or, if that is the height of the nearest pole, the distance to the pole. */
     double radius, size, growth;
-    bool has_poles;
     unsigned base_order; /* the lemma is about the antiderivative of this order */
+    bool has_poles;
 
     /* Lemma 2: act tends to `left` at -infinity, and to `right` + z at +infinity if it is a ramp,
      * or else to `right`. It is within 2^-bits of them, and so are its first four derivatives, once
      * |z|, or z^2 if it has no poles, is at least rate (bits + delay). */
-    int left, right;
     bool is_ramp;
+    int left, right;
     double rate, delay;
-
-    int parity; /* act(-z) = parity act(z); 0 if it is neither even nor odd */
 } qinet_activation_facts;
 
 const qinet_activation_facts *qinet_activation_facts_of(qinet_activation activation);

@@ -30,13 +30,16 @@ static bool make_room(qinet_stack *stack) {
     return true;
 }
 
+static void copy(qinet_branch *branch, const qinet_branch *other) {
+    qinet_cell_set(&branch->cell, &other->cell);
+    qinet_sum_set(&branch->sum, &other->sum);
+    branch->pending = other->pending;
+}
+
 bool qinet_stack_push(qinet_stack *stack, const qinet_branch *branch) {
     if (!make_room(stack))
         return false;
-    qinet_branch *copy = &stack->branches[stack->count++];
-    qinet_cell_set(&copy->cell, &branch->cell);
-    qinet_sum_set(&copy->sum, &branch->sum);
-    copy->pending = branch->pending;
+    copy(&stack->branches[stack->count++], branch);
     return true;
 }
 
@@ -46,11 +49,12 @@ static void halve(qinet_branch *branch, int side) {
 }
 
 bool qinet_stack_split(qinet_stack *stack, int side) {
-    /* With room made first, the push leaves the top branch where it is. */
-    if (!make_room(stack) || !qinet_stack_push(stack, qinet_stack_top(stack)))
+    if (!make_room(stack))
         return false;
-    halve(qinet_stack_top(stack), side);
-    halve(qinet_stack_top(stack) - 1, -side);
+    qinet_branch *top = &stack->branches[stack->count++];
+    copy(top, top - 1);
+    halve(top, side);
+    halve(top - 1, -side);
     return true;
 }
 

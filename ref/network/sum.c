@@ -99,10 +99,10 @@ static bool add_rounded(qinet_sum *sum, arb_srcptr balls, slong length) {
 
 static void add_large(qinet_sum *sum, arb_srcptr balls, slong length) {
     slong old = large_precision(sum), new = bits_above_unit(sum, balls, length) + GUARD_BITS;
-    arb_poly_struct *large = sum->large;
-    arb_poly_fit_length(large, length);
-    _arb_poly_add(large->coeffs, large->coeffs, large->length, balls, length, FLINT_MAX(old, new));
-    _arb_poly_set_length(large, FLINT_MAX(large->length, length));
+    slong held = sum->large->length;
+    arb_poly_fit_length(sum->large, length);
+    _arb_poly_add(sum->large->coeffs, sum->large->coeffs, held, balls, length, FLINT_MAX(old, new));
+    _arb_poly_set_length(sum->large, FLINT_MAX(held, length));
 }
 
 void qinet_sum_add_balls(qinet_sum *sum, arb_srcptr coefficients, slong length) {
