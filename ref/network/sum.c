@@ -1,5 +1,6 @@
 #include "ref/network/sum.h"
 
+#include "ref/support/ball.h"
 #include <string.h>
 
 enum {
@@ -98,11 +99,14 @@ static bool add_rounded(qinet_sum *sum, arb_srcptr balls, slong length) {
 }
 
 static void add_large(qinet_sum *sum, arb_srcptr balls, slong length) {
-    slong old = large_precision(sum), new = bits_above_unit(sum, balls, length) + GUARD_BITS;
     slong held = sum->large->length;
-    arb_poly_fit_length(sum->large, length);
-    _arb_poly_add(sum->large->coeffs, sum->large->coeffs, held, balls, length, FLINT_MAX(old, new));
-    _arb_poly_set_length(sum->large, FLINT_MAX(held, length));
+    if (length > held) {
+        arb_poly_fit_length(sum->large, length);
+        _arb_poly_set_length(sum->large, length);
+        _arb_vec_zero(sum->large->coeffs + held, length - held);
+    }
+    slong old = large_precision(sum), new = bits_above_unit(sum, balls, length) + GUARD_BITS;
+    _arb_vec_add(sum->large->coeffs, sum->large->coeffs, balls, length, FLINT_MAX(old, new));
 }
 
 void qinet_sum_add_balls(qinet_sum *sum, arb_srcptr coefficients, slong length) {
@@ -172,14 +176,7 @@ static void substitute(qinet_sum *sum, const arb_t offset, const arb_t scale) {
     slong precision = large_precision(sum), length = sum->large->length;
     arb_ptr coefficients = sum->large->coeffs;
     _arb_poly_taylor_shift(coefficients, offset, length, precision);
-    arb_t power;
-    arb_init(power);
-    arb_one(power);
-    for (slong k = 1; k < length; k++) {
-        arb_mul(power, power, scale, precision);
-        arb_mul(coefficients + k, coefficients + k, power, precision);
-    }
-    arb_clear(power);
+    qinet_ball_stretch(coefficients, length, scale, precision);
 }
 
 /* Horner's rule at (s + side) / 2, in place. A step does not enlarge the sum of the magnitudes of

@@ -55,6 +55,11 @@ Test(certify, the_exit_status_is_the_verdict) {
     cr_assert_str_eq(program_string(r, "verdict"), "undecided");
 }
 
+Test(certify, a_derivative_must_exist) {
+    PROGRAM_SAYS(2, "jumps", "qinet certify net 'abs(x)' --derivative 1");
+    PROGRAM_EXITS(0, "qinet certify net 'abs(x)^3' --derivative 2");
+}
+
 Test(certify, refuses_bad_input) {
     save("bare", NULL);
     PROGRAM_SAYS(2, "give an expression", "qinet certify bare");
