@@ -50,8 +50,8 @@ static double next_frequency(double theta, double length) {
 
 qinet_status qinet_bands_make(qinet_bands *bands, const qinet_constants *constants, double length,
                               qinet_error *error) {
-    double theta = 0;
-    for (bands->count = 0; isfinite(theta); bands->count++)
+    double theta = next_frequency(0, length);
+    for (bands->count = 1; isfinite(theta); bands->count++)
         theta = next_frequency(theta, length);
     bands->bands = malloc(bands->count * sizeof *bands->bands);
     if (!bands->bands)
