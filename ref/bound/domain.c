@@ -62,7 +62,7 @@ static bool enclose_directly(double *size, const sweep *s, box b, unsigned deriv
 }
 
 /* The same for the sweep's derivative, which is wanted on the real axis only. Cauchy's estimate
- * serves where the derivative's formula has a removable singularity, as that of sinc has. */
+ * is the better one near a removable singularity, where the derivative's formula cancels. */
 static bool enclose(double *size, const sweep *s, box b) {
     bool analytic = enclose_directly(size, s, b, s->derivative);
     double radius = b.far - b.near, around;

@@ -76,6 +76,11 @@ Test(bound, a_needlessly_long_stencil_does_no_harm) {
                  2 * bound_of("exp(x)", &fine, NULL).network.total);
 }
 
+Test(bound, takes_a_removable_singularity_with_a_ramp) {
+    qinet_scheme s = {QINET_SILU, {-1, 1}, 100000, 0.45, 90, 300};
+    cr_assert_lt(bound_of("(1 - cos(x))/x^2", &s, NULL).stored_total, 1e-12);
+}
+
 Test(bound, recognises_sums_of_sines_however_spelt) {
     const qinet_scheme s = {QINET_TANH, {-1, 1}, 16, 1, 8, 12};
     const char *sines[] = {"-cos(x*pi/2 + 1)", "sin(pi*(x + 1)/4)*e", "(1 + cos(-x))^4/3",
