@@ -92,7 +92,7 @@ qinet_status qinet_basis_matrix(double *matrix, const qinet_basis *basis, const 
 static qinet_status sum_sincs(double *y, const qinet_scheme *scheme, const double *coefficients,
                               const double *x, size_t count, qinet_error *error) {
     size_t size = qinet_scheme_kernel_count(scheme);
-    double *row = malloc(size * sizeof *row);
+    double *row = calloc(size, sizeof *row);
     if (!row)
         return QINET_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < count; i++) {

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 enum {
+    SERIAL_WIDTH = 4096, /* threads do not pay for fewer weights */
     TASK = 256,          /* weights that one thread computes at a time */
     BATCH_TAPS = 1 << 24 /* multiplications between two reports of progress */
 };
@@ -49,12 +50,11 @@ static qinet_status weigh_neurons(const layers *net, const qinet_scheme *scheme,
     }
 
     size_t width = net->parameters.width, batch = BATCH_TAPS / (stencil->half_width + 1);
-    int threads = width > batch / 16 ? qinet_control_threads(control) : 1;
     for (size_t start = 0; start < width; start += batch) {
         size_t end = start + batch < width ? start + batch : width;
         qinet_progress progress = {"convolving", (double)start / (double)width, width, NAN};
         QINET_TRY(qinet_control_report(control, progress, error));
-#pragma omp parallel for num_threads(threads) schedule(dynamic)
+#pragma omp parallel for if (end - start > SERIAL_WIDTH) num_threads(qinet_control_threads(control))
         for (size_t first = start; first < end; first += TASK) {
             qinet_dd u[TASK];
             size_t count = end - first < TASK ? end - first : TASK;

@@ -22,6 +22,7 @@ static qinet_construct_options defaults(void) {
 static qinet_status construct(outcome *made, const char *expression, qinet_interval on,
                               qinet_construct_options options, qinet_error *error) {
     qinet_function *f;
+    *made = (outcome){0};
     QINET_TRY(qinet_function_parse(&f, expression, error));
     qinet_status status = qinet_construct_function(&made->network, &made->proof, &made->built, f,
                                                    on, &options, error);
