@@ -53,10 +53,20 @@ void cli_json(cli_run *run, const char *key, json_t *value) {
     json_object_set_new(object, key, value);
 }
 
+/* Whether the nearest 17 digits, which Jansson writes, lie on the wrong side of a bound. */
+static bool digits_fall_short(double bound, bool upper) {
+    cli_decimal digits;
+    snprintf(digits.text, sizeof digits.text, "%.17g", bound);
+    MPFR_DECL_INIT(inward, DBL_MANT_DIG);
+    mpfr_strtofr(inward, digits.text, NULL, 10, upper ? MPFR_RNDD : MPFR_RNDU);
+    return upper ? mpfr_cmp_d(inward, bound) < 0 : mpfr_cmp_d(inward, bound) > 0;
+}
+
 json_t *cli_number(double value, qinet_rounding rounding) {
-    /* Jansson rounds to the nearest 17 digits, which moves a number by less than one double. */
-    if (value != 0 && isfinite(value) && rounding != QINET_ROUND_NEAREST)
-        value = nextafter(value, rounding == QINET_ROUND_UP ? INFINITY : -INFINITY);
+    /* 17 digits move a number by less than one double, so one step outward is enough. */
+    bool upper = rounding == QINET_ROUND_UP;
+    if (isfinite(value) && rounding != QINET_ROUND_NEAREST && digits_fall_short(value, upper))
+        value = nextafter(value, upper ? INFINITY : -INFINITY);
     return isfinite(value) ? json_real(value) : json_null();
 }
 
