@@ -107,7 +107,8 @@ const qinet_node *qinet_algebra_power(qinet_pool *pool, const qinet_node *a, con
     return qinet_pool_operation(pool, QINET_NODE_POWER, a, p);
 }
 
-const qinet_node *qinet_algebra_slope(qinet_pool *pool, const qinet_node *node) {
+/* g'(u), where the node is a call or a power g(u). */
+static const qinet_node *outer_slope(qinet_pool *pool, const qinet_node *node) {
     if (node->kind == QINET_NODE_POWER) {
         const qinet_node *p = node->right, *one = qinet_pool_integer(pool, 1);
         const qinet_node *lowered = qinet_algebra_subtract(pool, p, one);
@@ -125,7 +126,7 @@ static const qinet_node *differentiate(qinet_pool *pool, const qinet_node *node)
     if (node->kind == QINET_NODE_NEGATE)
         return qinet_algebra_negate(pool, du);
     if (node->kind == QINET_NODE_POWER || node->kind == QINET_NODE_CALL)
-        return qinet_algebra_multiply(pool, qinet_algebra_slope(pool, node), du);
+        return qinet_algebra_multiply(pool, outer_slope(pool, node), du);
 
     const qinet_node *v = node->right, *dv = qinet_algebra_derivative(pool, v, 1);
     if (node->kind == QINET_NODE_ADD)

@@ -22,9 +22,6 @@ const qinet_node *qinet_algebra_multiply(qinet_pool *pool, const qinet_node *a,
 const qinet_node *qinet_algebra_divide(qinet_pool *pool, const qinet_node *a, const qinet_node *b);
 const qinet_node *qinet_algebra_power(qinet_pool *pool, const qinet_node *a, const qinet_node *p);
 
-/* g'(u), where the node is a call or a power g(u). */
-const qinet_node *qinet_algebra_slope(qinet_pool *pool, const qinet_node *node);
-
 /* The derivative in x of this order, valid wherever every node of the tree is analytic. */
 const qinet_node *qinet_algebra_derivative(qinet_pool *pool, const qinet_node *node, slong order);
 

@@ -36,6 +36,10 @@ void qinet_anchor_reset(qinet_anchor *anchor, const qinet_node *vanishing);
  * once removable singularities are filled in. NULL says nothing. */
 const qinet_node *qinet_anchor_value(qinet_anchor *anchor, const qinet_node *node);
 
+/* The same with another exact value in the place of x. */
+const qinet_node *qinet_anchor_substitute(qinet_anchor *anchor, const qinet_node *node,
+                                          const qinet_node *value);
+
 /* For a node with a value: the first order from `first` on whose derivative is not proved to
  * vanish at the anchor, or `limit` if that is less. */
 slong qinet_anchor_order(qinet_anchor *anchor, const qinet_node *node, slong first, slong limit);

@@ -157,6 +157,19 @@ const qinet_node *qinet_anchor_value(qinet_anchor *anchor, const qinet_node *nod
     return record->value;
 }
 
+const qinet_node *qinet_anchor_substitute(qinet_anchor *anchor, const qinet_node *node,
+                                          const qinet_node *value) {
+    const qinet_node *point = anchor->point;
+    qinet_memo values = anchor->values;
+    anchor->point = value;
+    anchor->values = (qinet_memo){0};
+    const qinet_node *result = qinet_anchor_value(anchor, node);
+    qinet_memo_clear(&anchor->values, NULL);
+    anchor->point = point;
+    anchor->values = values;
+    return result;
+}
+
 slong qinet_anchor_order(qinet_anchor *anchor, const qinet_node *node, slong first, slong limit) {
     slong order = first;
     while (order < limit &&

@@ -25,7 +25,7 @@ typedef struct {
 static phrase spell(double x) {
     phrase number;
     for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        snprintf(number.text, sizeof number.text, "%.*g", digits, x);
+        snprintf(number.text, sizeof number.text, "%.*g", digits, x + 0.0); /* never -0 */
         if (strtod(number.text, NULL) == x)
             break;
     }
@@ -117,8 +117,10 @@ static behaviour probe(const qinet_function *function, unsigned derivative, cons
             found.kind = SETTLES;
         else
             found.kind = WANDERS;
-    } else if (!culprit || qinet_node_calls(culprit, "exp")) {
-        found.kind = function->expression ? GROWS : UNDEFINED;
+    } else if (!culprit) { /* the nearer probe was lost to rounding or overflow */
+        found.kind = WANDERS;
+    } else if (qinet_node_calls(culprit, "exp")) {
+        found.kind = GROWS;
     }
     arb_clear(far);
     arb_clear(near);

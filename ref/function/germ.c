@@ -17,53 +17,57 @@ static const qinet_node *zero(const qinet_stretch *stretch) {
     return qinet_pool_integer(&stretch->anchor->pool, 0);
 }
 
-/* The exact value of g, or of g', at an exact argument. */
-static const qinet_node *value_at(qinet_anchor *anchor, const qinet_node *outer, bool slope,
-                                  const qinet_node *argument) {
-    qinet_pool *pool = &anchor->pool;
-    if (outer->kind == QINET_NODE_DIVIDE)
-        return qinet_anchor_value(
-            anchor, qinet_parse_formula(pool, slope ? "-1/x^2" : "1/x", argument, NULL));
-    const qinet_node *node = qinet_pool_reapply(pool, outer, argument);
-    if (node && slope) {
-        qinet_node unfolded = *outer; /* the pool folds a power of a number */
-        unfolded.left = argument;
-        node = outer->kind == QINET_NODE_POWER ? qinet_algebra_slope(pool, &unfolded)
-                                               : qinet_algebra_slope(pool, node);
-    }
-    return qinet_anchor_value(anchor, node);
-}
-
-/* Replaces the ball by an enclosure of g (term 0) or g' (term 1) on it, if g is analytic there. */
+/* Replaces the ball by a term of the series of g on it, if g is analytic there. */
 static bool enclose_outer(arb_t ball, const qinet_node *outer, slong term, slong precision) {
+    slong length = FLINT_MAX(term + 1, 2);
     qinet_jets jets;
     qinet_jets_init(&jets);
-    qinet_jets_move(&jets, ball, NULL, 2, precision);
+    qinet_jets_move(&jets, ball, NULL, length, precision);
     const qinet_jet *jet = qinet_jets_get(&jets, outer);
-    bool analytic = jet->length == 2;
+    bool analytic = jet->length == length;
     if (analytic)
         arb_set(ball, qinet_coefficient(jet->series, term));
     qinet_jets_clear(&jets);
     return analytic;
 }
 
-/* g(c + r) = g(c) + r g'(somewhere between). */
+/* value sign / order! */
+static const qinet_node *over_factorial(qinet_pool *pool, const qinet_node *value, int sign,
+                                        slong order) {
+    fmpq_t scale;
+    fmpq_init(scale);
+    fmpq_set_si(scale, sign, 1);
+    fmpz_fac_ui(fmpq_denref(scale), order);
+    value = qinet_algebra_scale(pool, scale, value);
+    fmpq_clear(scale);
+    return value;
+}
+
+/* g(c + r) = g(c) + r^m g^(m)(somewhere between) / m!, if the derivatives below m vanish at c. */
 static void analytic_rule(qinet_germ *u, qinet_stretch *stretch, const qinet_node *outer) {
     qinet_anchor *anchor = stretch->anchor;
+    qinet_pool *pool = &anchor->pool;
+    slong m = 0;
+    const qinet_node *derivative;
+    do {
+        derivative = qinet_algebra_derivative(pool, outer, ++m);
+        derivative = qinet_anchor_substitute(anchor, derivative, u->constant);
+    } while (qinet_node_equals(derivative, 0) && m < QINET_MAX_ZERO_ORDER);
+
     arb_t between, start;
     arb_init(between);
     arb_init(start);
     qinet_germ_range(between, stretch, u);
     qinet_jets_value(start, &anchor->jets, u->constant);
     arb_union(between, between, start, anchor->precision);
-    if (enclose_outer(between, outer, 1, anchor->precision)) {
-        arb_mul(u->factor, u->factor, between, anchor->precision);
-        u->lead = qinet_algebra_multiply(&anchor->pool, u->lead,
-                                         value_at(anchor, outer, true, u->constant));
-        u->constant = value_at(anchor, outer, false, u->constant);
-    } else {
-        u->constant = NULL;
-    }
+    bool analytic = enclose_outer(between, outer, m, anchor->precision);
+    u->constant = analytic ? qinet_anchor_substitute(anchor, outer, u->constant) : NULL;
+    fmpq_mul_si(u->power, u->power, m);
+    arb_pow_ui(u->factor, u->factor, m, anchor->precision);
+    arb_mul(u->factor, u->factor, between, anchor->precision);
+    u->lead =
+        qinet_algebra_multiply(pool, over_factorial(pool, derivative, 1, m),
+                               qinet_algebra_power(pool, u->lead, qinet_pool_integer(pool, m)));
     arb_clear(between);
     arb_clear(start);
 }
@@ -71,7 +75,7 @@ static void analytic_rule(qinet_germ *u, qinet_stretch *stretch, const qinet_nod
 /* Replaces U by g(U), for a germ without a constant. */
 static void apply_to_factor(qinet_germ *u, qinet_stretch *stretch, const qinet_node *outer) {
     if (enclose_outer(u->factor, outer, 0, stretch->anchor->precision)) {
-        u->lead = value_at(stretch->anchor, outer, false, u->lead);
+        u->lead = qinet_anchor_substitute(stretch->anchor, outer, u->lead);
         return;
     }
     u->constant = NULL;
@@ -201,8 +205,9 @@ static void apply(qinet_germ *u, qinet_stretch *stretch, const qinet_node *outer
     bool extreme = unbounded || qinet_node_equals(u->constant, 0);
     if (!outer)
         u->constant = NULL;
-    else if (arb_is_zero(u->factor)) /* u is constant */
-        u->constant = value_at(stretch->anchor, outer, false, u->constant);
+    else if (arb_is_zero(u->factor) && outer->kind == QINET_NODE_POWER) /* even a root of 0 */
+        u->constant = qinet_anchor_value(
+            stretch->anchor, qinet_pool_reapply(&stretch->anchor->pool, outer, u->constant));
     else if (extreme && (outer->kind != QINET_NODE_CALL || outer->builtin->root))
         homogeneous_rule(u, stretch, outer);
     else if (extreme && qinet_node_calls(outer, "log"))
@@ -223,17 +228,12 @@ static void taylor_rule(qinet_germ *germ, qinet_stretch *stretch, const qinet_no
         return;
     slong order =
         qinet_anchor_order(anchor, regular, 1, FLINT_MIN(jet->length - 1, QINET_MAX_ZERO_ORDER));
-    fmpq_t scale; /* side^order / order! */
-    fmpq_init(scale);
-    fmpq_set_si(scale, order % 2 ? stretch->side : 1, 1);
-    fmpz_fac_ui(fmpq_denref(scale), order);
+    int sign = order % 2 ? stretch->side : 1;
     const qinet_node *derivative = qinet_algebra_derivative(&anchor->pool, regular, order);
     germ->constant = qinet_anchor_value(anchor, regular);
-    germ->lead = qinet_algebra_scale(&anchor->pool, scale, qinet_anchor_value(anchor, derivative));
+    germ->lead = over_factorial(&anchor->pool, qinet_anchor_value(anchor, derivative), sign, order);
     fmpq_set_si(germ->power, order, 1);
-    arb_mul_fmpz(germ->factor, qinet_coefficient(jet->series, order), fmpq_numref(scale),
-                 anchor->precision);
-    fmpq_clear(scale);
+    arb_mul_si(germ->factor, qinet_coefficient(jet->series, order), sign, anchor->precision);
 }
 
 static const qinet_germ *germ_of(qinet_stretch *stretch, const qinet_node *node);

@@ -12,7 +12,7 @@ enum {
     CHECK_BITS = 128
 };
 
-static const double max_exponent = 1e15, max_order = 1000;
+static const double max_exponent = 1e15, max_order = 200;
 
 typedef struct {
     qinet_pool *pool;

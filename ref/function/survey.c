@@ -167,8 +167,8 @@ static qinet_status give_up(const surveyor *s, const qinet_piece *piece, bool to
         "%s %s near x = %.6g: the survey stopped at its budget of %zu %s",
         qinet_explain_subject(s->derivative),
         finite ? "varies too quickly to be resolved" : "could not be proved continuous",
-        arf_get_d(piece->cell.centre, ARF_RND_NEAR), too_deep ? (size_t)MAX_DEPTH : s->heap.count,
-        too_deep ? "halvings" : "pieces");
+        arf_get_d(piece->cell.centre, ARF_RND_NEAR) + 0.0,
+        too_deep ? (size_t)MAX_DEPTH : s->heap.count, too_deep ? "halvings" : "pieces");
 }
 
 static qinet_status halve_worst(surveyor *s) {
@@ -276,7 +276,7 @@ static qinet_status summarise(qinet_survey *survey, surveyor *s) {
         double step = i ? fabs(piece->first - piece[-1].last) : 0;
         survey->variation = fmin(survey->variation + piece->variation + step, DBL_MAX);
         survey->sensitivity = fmin(fmax(survey->sensitivity, piece->sensitivity), DBL_MAX);
-        if (piece->flat)
+        if (piece->flat && !mag_is_zero(piece->remainder))
             note_singular_point(survey, s, &piece->cell);
     }
     arf_clear(end);

@@ -50,7 +50,7 @@ const qinet_node *qinet_function_tree(const qinet_function *function);
 /* Whether the node is a call of the function of this name, such as "sin". */
 bool qinet_node_calls(const qinet_node *node, const char *name);
 
-/* Encloses a constant node of the function. */
+/* Encloses a constant node of the function; not finite if it may be undefined. */
 void qinet_node_value(arb_t value, const qinet_function *function, const qinet_node *node,
                       slong precision);
 

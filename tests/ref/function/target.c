@@ -32,6 +32,8 @@ Test(function_target, limits_and_cancellation) {
                  {"x*log(x)", 0, 0, "0"},
                  {"x^(1+x)", 1, 0, "1"},
                  {"(x+abs(x))^1.5", 0, 0, "0"},
+                 {"(1-cos(sqrt(x)))/x", 0, 0, "1/2"},
+                 {"sin(2*sqrt(x))/(exp(3*sqrt(x))-1)", 0, 0, "2/3"},
                  {"x^x", 0, 0, "1"},
                  {"exp(-1/x)", 3, 0, "0"},
                  {"x*abs(x)+x", 1, 0, "1"},
