@@ -9,6 +9,7 @@ enum {
     FEW_POINTS = 32,         /* up to so many, each is held out alone */
     VALIDATED_POINTS = 1024, /* folds are run until they have fitted so many points in all */
     FRONT = 200,             /* neurons that are unsaturated at a point, for counting work */
+    POINTS_PER_CELL = 3,     /* for which QINET_LEAST_RIDGE is stated */
     NO_FOLD = -1
 };
 
@@ -101,27 +102,34 @@ static void gather_rows(qinet_weighted *rows, const qinet_weighted *points, int 
         qinet_weighted_add(rows, interval.upper, last.value, g.weight);
 }
 
-static qinet_status fit_fold(qinet_network **network, const qinet_grid *grid, double level,
-                             qinet_sample_problem *problem, int fold, int exponent,
+/* Raises *overshoot to the most by which the network leaves the range of the values, at any row. */
+static qinet_status fit_fold(qinet_network **network, double *overshoot, const qinet_grid *grid,
+                             double level, qinet_sample_problem *problem, int fold, int exponent,
                              qinet_error *error) {
     qinet_weighted rows;
     QINET_TRY(qinet_weighted_init(&rows, problem->points.count + 2 * grid->width + 2, error));
     gather_rows(&rows, &problem->points, fold, (guides){grid, 0, level / GUIDE_SLACK});
     for (size_t i = 0; i < rows.count; i++)
         rows.y[i] = scalbn(rows.y[i], exponent);
-    double crowding = fmax((double)rows.count / (double)grid->width / 3, 1);
+    double crowding = fmax((double)rows.count / (double)grid->width / POINTS_PER_CELL, 1);
     double ridge = fmax(RIDGE_SHARE * level, QINET_LEAST_RIDGE * sqrt(crowding));
     problem->work += (double)rows.count * pow(fmin((double)grid->width, FRONT), 2);
     qinet_points view = {.count = rows.count, .x = rows.x, .y = rows.y, .weights = rows.weights};
-    qinet_status status =
-        qinet_readout(network, NULL, grid, view, ridge, &problem->options->control, error);
+    double *residuals = malloc(rows.count * sizeof *residuals);
+    qinet_status status = residuals ? qinet_readout(network, residuals, grid, view, ridge,
+                                                    &problem->options->control, error)
+                                    : QINET_OUT_OF_MEMORY(error);
+    for (size_t i = 0; status == QINET_OK && i < rows.count; i++)
+        *overshoot = fmax(*overshoot, fabs(rows.y[i] - residuals[i] - problem->series->middle) -
+                                          problem->series->amplitude);
+    free(residuals);
     free(rows.x);
     return status;
 }
 
 /* Sums of squared weighted errors, and their numbers: [0] fitted, [1] held out. */
 typedef struct {
-    double squares[2], counts[2], max_error, weight_norm;
+    double squares[2], counts[2], max_error, weight_norm, overshoot;
 } tally;
 
 /* A ramp is largest at the upper end; the other activations are at most 1. */
@@ -137,7 +145,7 @@ static qinet_status run_fold(tally *t, const qinet_grid *grid, double level,
                              qinet_sample_problem *problem, int fold, qinet_error *error) {
     const qinet_weighted *points = &problem->points;
     qinet_network *network;
-    QINET_TRY(fit_fold(&network, grid, level, problem, fold, 0, error));
+    QINET_TRY(fit_fold(&network, &t->overshoot, grid, level, problem, fold, 0, error));
     const qinet_parameters *p = qinet_network_parameters(network);
     t->weight_norm = fmax(t->weight_norm, weight_norm(p));
     qinet_dd *values = malloc(points->count * sizeof *values);
@@ -184,6 +192,7 @@ static qinet_status validate(qinet_candidate *candidate, bool *hopeless, const q
     candidate->held_out_rms = t.counts[1] > 0 ? sqrt(t.squares[1] / t.counts[1]) : NAN;
     candidate->max_error = t.max_error;
     candidate->weight_norm = t.weight_norm;
+    candidate->overshoot = t.overshoot;
     return QINET_OK;
 }
 
@@ -212,8 +221,9 @@ qinet_status qinet_candidate_network(qinet_network **network, const qinet_candid
                                      qinet_error *error) {
     qinet_grid grid;
     QINET_TRY(make_grid(&grid, candidate, problem, error));
+    double overshoot = 0;
     qinet_status status =
-        fit_fold(network, &grid, candidate->level, problem, NO_FOLD, exponent, error);
+        fit_fold(network, &overshoot, &grid, candidate->level, problem, NO_FOLD, exponent, error);
     qinet_grid_clear(&grid);
     return status;
 }

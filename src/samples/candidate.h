@@ -30,6 +30,7 @@ typedef struct {
     size_t width;
     double fitted_rms, held_out_rms;
     double max_error;   /* at any point, fitted or held out */
+    double overshoot;   /* beyond the range of the values, as in a gap */
     double weight_norm; /* the 2-norm of the terms at their largest, which sets their rounding */
 } qinet_candidate;
 

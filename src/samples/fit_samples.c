@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 enum {
-    MOST_SEGMENTS = 2048, /* unless the width that was asked for needs more */
+    MOST_SEGMENTS = 4096, /* unless the width that was asked for needs more */
     NEURONS_PER_SEGMENT = 8
 };
 

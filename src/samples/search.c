@@ -12,12 +12,19 @@ enum {
 
 /* A network twice as wide must be 2% more accurate. */
 static const double WIDTH_PRICE = 0.03;
-static const double WEIGHT_PRICE = 0.01, FORWARD_SLACK = 2, FORWARD_SHARE = 0.1;
+/* Of two networks that are about as accurate, the one with smaller weights is the better. */
+static const double WEIGHT_PRICE = 0.01;
+/* The rounding of a forward pass, eps * weight_norm: the multiple of a tolerance that it may reach,
+ * and the share of it that counts as error. */
+static const double FORWARD_SLACK = 2, FORWARD_SHARE = 0.1;
+/* An overshoot of more than this share of the amplitude must be earned by accuracy elsewhere. */
+static const double SWING_PRICE = 1, FREE_SWING = 0.25;
 /* Samples that show no noise should be met, unless that about doubles the held-out error. */
 static const double MISFIT_PRICE = 0.04, NEGLIGIBLE_MISFIT = 1e-10;
 static const double CELLS_PER_POINT = 1.5; /* at most */
 static const double CELLS_STRIDE = 1.4, LEVEL_STRIDE = 100;
-static const double LEAST_LEVEL = DBL_EPSILON / 8, GREATEST_LEVEL = 1, LEVEL_WITHOUT_NOISE = 1e-8;
+static const double LEAST_LEVEL = DBL_EPSILON / 8, GREATEST_LEVEL = 1, UNKNOWN_LEVEL = 1e-8;
+static const double TOLERANCE_SHARE = 0.1; /* that the first level is */
 /* How much wider an even grid must promise to be for a graded one to be tried, and to be the only
  * one that is tried. */
 static const double WORTHWHILE = 1.1, HOPELESS = 4;
@@ -36,6 +43,7 @@ static double cost(const qinet_candidate *c, const qinet_sample_problem *problem
         fmax(c->held_out_rms, c->fitted_rms) + FORWARD_SHARE * DBL_EPSILON * c->weight_norm;
     double cost = log(error + DBL_MIN) + WIDTH_PRICE * log((double)c->width) +
                   WEIGHT_PRICE * log1p(c->weight_norm / problem->series->amplitude);
+    cost += SWING_PRICE * pow(fmax(c->overshoot / problem->series->amplitude - FREE_SWING, 0), 2);
     if (problem->partition->noise == 0)
         cost += MISFIT_PRICE * log(c->fitted_rms + NEGLIGIBLE_MISFIT);
     return cost;
@@ -106,9 +114,12 @@ static qinet_status descend(search *s, int stride, qinet_error *error) {
                level = pow(LEVEL_STRIDE, ldexp(1, -stride));
         int patience = stride == 0;
         bool moved = false;
-        QINET_TRY(walk(&moved, s, 1 / cells, 1, patience, error));
-        if (!moved && !meets_tolerance(&s->best, s->problem))
-            QINET_TRY(walk(&moved, s, cells, 1, patience, error));
+        bool met = meets_tolerance(&s->best, s->problem);
+        /* More cells are the likelier step for a fit that is still above the noise. */
+        bool up = !met && s->best.fitted_rms > 2 * s->problem->partition->noise;
+        QINET_TRY(walk(&moved, s, up ? cells : 1 / cells, 1, patience, error));
+        if (!moved && !met)
+            QINET_TRY(walk(&moved, s, up ? 1 / cells : cells, 1, patience, error));
         QINET_TRY(walk(&moved, s, 1, level, patience, error));
         QINET_TRY(walk(&moved, s, 1, 1 / level, patience, error));
         stride += !moved;
@@ -126,10 +137,15 @@ static qinet_status guess_cells(double *cells, qinet_grid_kind grid, double leve
     return status;
 }
 
+/* If no segment is resolved, the samples show neither their noise nor that it is small. */
 static double guess_level(const qinet_sample_problem *problem) {
-    double noise = problem->partition->noise, amplitude = problem->series->amplitude;
-    return fmax(noise > 0 ? noise / amplitude : LEVEL_WITHOUT_NOISE,
-                problem->tolerance / amplitude / 10);
+    const qinet_partition *partition = problem->partition;
+    bool shown = partition->noise > 0;
+    for (size_t k = 0; k < partition->count; k++)
+        shown |= partition->segments[k].state == QINET_SEGMENT_ACCURATE;
+    double level =
+        fmax(partition->noise, TOLERANCE_SHARE * problem->tolerance) / problem->series->amplitude;
+    return shown ? level : fmax(level, UNKNOWN_LEVEL);
 }
 
 static search begin(qinet_sample_problem *problem, qinet_grid_kind grid, double work_limit) {

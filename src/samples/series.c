@@ -17,6 +17,7 @@ static void scale(qinet_series *s) {
         most = s->pairs[i].value > most ? s->pairs[i].value : most;
     }
     s->largest = frexp(fmax(most, -least), &s->exponent);
+    s->middle = (scalbn(most, -s->exponent) + scalbn(least, -s->exponent)) / 2;
     s->amplitude = (scalbn(most, -s->exponent) - scalbn(least, -s->exponent)) / 2;
     for (size_t i = 0; s->exponent != 0 && i < s->samples; i++)
         s->pairs[i].value = scalbn(s->pairs[i].value, -s->exponent);

@@ -12,9 +12,10 @@ typedef struct {
     qinet_pair *pairs; /* (x, the mean y there), by ascending x */
     uint32_t *repeats; /* how many samples each has beyond the first */
     int exponent;
-    double largest, amplitude; /* max |y|, and half the range of y */
-    double scatter;            /* the standard deviation among repeats, or 0 */
-    double rounding;           /* that of writing y with too few digits, or of doubles */
+    double largest;           /* max |y| */
+    double middle, amplitude; /* of the range of y, and half its length */
+    double scatter;           /* the standard deviation among repeats, or 0 */
+    double rounding;          /* that of writing y with too few digits, or of doubles */
 } qinet_series;
 
 /* A failure leaves nothing to clear. */
