@@ -1,5 +1,6 @@
 /* Training on 256 samples: the time of a step beside PyTorch's and SciPy's, and what each optimizer
  * reaches with its default budget. The peers run in $PYTHON, from the sources in $SRCDIR. */
+#include "bench/peer.h"
 #include "bench/timing.h"
 
 #include <qinet_ref.h>
@@ -48,15 +49,11 @@ static void train(void *context) {
 
 /* NaN if the peer is not installed. */
 static double peer_step(qinet_optimizer optimizer, size_t width) {
-    char command[256], line[64];
-    snprintf(command, sizeof command,
-             "\"${PYTHON:-python3}\" \"${SRCDIR:-.}/bench/train_peers.py\" %s %zu 2>/dev/null",
-             qinet_optimizer_name(optimizer), width);
-    FILE *peer = popen(command, "r"); // NOLINT(cert-env33-c): the command is our own
-    if (!peer)
-        return NAN;
-    double seconds = fgets(line, sizeof line, peer) ? strtod(line, NULL) : NAN;
-    pclose(peer);
+    char script[64];
+    snprintf(script, sizeof script, "train_peers.py %s %zu", qinet_optimizer_name(optimizer),
+             width);
+    double seconds;
+    bench_peer(&seconds, 1, script);
     return seconds;
 }
 
