@@ -30,7 +30,7 @@ static bool take(cursor *c, char wanted) {
 }
 
 /* Passes over a sign, if there is one, and says whether it is a minus. */
-static bool take_sign(cursor *c) {
+static inline bool take_sign(cursor *c) {
     static const char typographic_minus[] = "\xe2\x88\x92";
     const ptrdiff_t length = sizeof typographic_minus - 1;
     if (c->end - c->at >= length && memcmp(c->at, typographic_minus, length) == 0) {
@@ -40,14 +40,34 @@ static bool take_sign(cursor *c) {
     return !take(c, '+') && take(c, '-');
 }
 
+/* Appends eight digits at once, if the next eight bytes are digits. As a word they hold the first
+ * digit lowest; neighbouring bytes are joined into pairs, the pairs into fours, and the fours. */
+static inline bool take_eight(uint64_t *integer, cursor *c) {
+    const uint64_t ones = 0x0101010101010101U;
+    uint64_t word;
+    if (__BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ || c->end - c->at < (ptrdiff_t)sizeof word)
+        return false;
+    memcpy(&word, c->at, sizeof word);
+    word ^= '0' * ones;
+    if ((word | (word + 6 * ones)) & 0xf0 * ones) /* some byte is above 9 */
+        return false;
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ffU;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffffU;
+    *integer = *integer * 100000000 + ((word * 10000 + (word >> 32)) & 0xffffffffU);
+    c->at += sizeof word;
+    return true;
+}
+
 /* Appends a run of digits to the numeral, and returns its length. */
-static size_t take_digits(qinet_numeral *numeral, cursor *c) {
+static inline size_t take_digits(qinet_numeral *numeral, cursor *c) {
     const char *start = c->at;
     if (numeral->digit_count == 0)
         while (take(c, '0'))
             continue;
     cursor run = *c;
     uint64_t integer = numeral->integer;
+    while (take_eight(&integer, &run))
+        continue;
     for (; is_digit(&run); run.at++)
         integer = 10 * integer + (*run.at - '0');
     numeral->integer = integer;

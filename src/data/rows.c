@@ -68,7 +68,7 @@ static bool is_blank(char c) {
     return c == ' ' || c == '\t';
 }
 
-static qinet_field trim(const char *start, const char *end) {
+static inline qinet_field trim(const char *start, const char *end) {
     while (start < end && is_blank(*start))
         start++;
     while (start < end && is_blank(end[-1]))
