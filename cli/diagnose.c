@@ -1,6 +1,7 @@
 #include "cli/data.h"
 
 #include <ctype.h>
+#include <float.h>
 #include <math.h>
 #include <qinet/diagnose.h>
 #include <stdint.h>
@@ -56,7 +57,7 @@ static void report_geometry(cli_run *run, const qinet_diagnosis *d) {
     cli_json(run, "lambda.good", number(d->good_lambda));
     report_spread(run, "slopes", d->slopes);
     report_spread(run, "weights", d->weights);
-    cli_line(run, "cancellation", "%.3g; a forward pass loses about %.0e of the network's size",
+    cli_line(run, "cancellation", "%.3g; a forward pass loses up to %.0e of the network's size",
              d->cancellation, d->rounding_error);
     cli_json(run, "cancellation", number(d->cancellation));
     cli_json(run, "rounding_error", number(d->rounding_error));
@@ -114,9 +115,12 @@ static void report_hessian(cli_run *run, const qinet_diagnosis *d, size_t limit)
     }
     cli_line(run, "Hessian", "eigenvalues from %.2e down to %.1e", exact.values[0],
              exact.values[exact.count - 1]);
-    cli_line(run, "Gauss-Newton", "eigenvalues from %.2e down to %.1e, median %.1e",
-             approximate.values[0], approximate.values[approximate.count - 1],
-             approximate.values[approximate.count / 2]);
+    size_t felt = 0;
+    while (felt < approximate.count &&
+           approximate.values[felt] > DBL_EPSILON * approximate.values[0])
+        felt++;
+    cli_line(run, "Gauss-Newton", "largest eigenvalue %.2e; %zu of %zu are above 2^-52 of it",
+             approximate.values[0], felt, approximate.count);
 }
 
 /* Appends a word to a command line, in quotes if a shell would otherwise change it. */

@@ -62,7 +62,7 @@ typedef struct {
     double good_lambda;    /* what suits the activation at full precision */
     qinet_spread slopes, weights;
     double cancellation;   /* max (|c| + sum |v act|) / max |net| */
-    double rounding_error; /* what to expect of a forward pass in doubles, over max |net| */
+    double rounding_error; /* the most that a forward pass in doubles lost, over max |net| */
     bool single_precision; /* every parameter is a float, and not all are round numbers */
 
     /* Ascending points, the target there (or else the network), and net - y. */

@@ -2,7 +2,7 @@
 #include "src/diagnose/examination.h"
 
 #include "src/activation/activation.h"
-#include <float.h>
+#include <qinet/evaluator.h>
 #include <stdlib.h>
 
 enum {
@@ -11,6 +11,14 @@ enum {
     TERM_BUDGET = 1 << 25, /* neurons times points */
     NEURONS_PER_REPORT = 1 << 14
 };
+
+static double forward_miss(const qinet_examination *exam, const qinet_trace *trace) {
+    double forward[MOST_POINTS], miss = 0;
+    qinet_network_forward(forward, exam->whole, trace->x, trace->count);
+    for (size_t i = 0; i < trace->count; i++)
+        miss = fmax(miss, fabs((forward[i] - trace->y[i]) - trace->residuals[i]));
+    return miss;
+}
 
 static qinet_status sum_terms(qinet_examination *exam, const qinet_trace *trace,
                               qinet_error *error) {
@@ -40,7 +48,7 @@ static qinet_status sum_terms(qinet_examination *exam, const qinet_trace *trace,
         exam->sensitivity = fmax(exam->sensitivity, sqrt(c * c + squares[i]));
     }
     exam->result->cancellation = size > 0 ? size / net : 1;
-    exam->result->rounding_error = size > 0 ? DBL_EPSILON * exam->sensitivity / net : 0;
+    exam->result->rounding_error = size > 0 ? forward_miss(exam, trace) / exam->scale / net : 0;
     return QINET_OK;
 }
 

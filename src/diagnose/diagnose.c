@@ -64,7 +64,8 @@ static qinet_status examine(qinet_examination *exam, qinet_error *error) {
 qinet_status qinet_diagnose(qinet_diagnosis **diagnosis, const qinet_network *network,
                             const qinet_diagnose_options *options, qinet_error *error) {
     const qinet_parameters *whole = qinet_network_parameters(network);
-    qinet_examination exam = {.result = calloc(1, sizeof *exam.result),
+    qinet_examination exam = {.whole = network,
+                              .result = calloc(1, sizeof *exam.result),
                               .neurons = malloc(whole->width * sizeof *exam.neurons)};
     if (options)
         exam.options = *options;

@@ -14,13 +14,14 @@ typedef struct {
     qinet_diagnosis *result;
     qinet_diagnose_options options;
     bool has_target;
+    const qinet_network *whole;
     qinet_parameters network; /* the active neurons only */
     size_t *neurons;          /* their places in the whole network */
     double *centres;          /* the result->inside that are in the interval, ascending */
     bool regular;             /* the neurons make a grid, uniform or graded */
     qinet_trace trace;        /* the result owns its arrays */
     double scale;             /* max |y| */
-    double variation;         /* the total variation of the network, over `scale` */
+    double variation; /* what the terms must add up to for the network to vary, over `scale` */
     /* The root sum of squares of the changes in the network when each parameter changes by its own
      * size, at the worst point, over `scale`. */
     double sensitivity;

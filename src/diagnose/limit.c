@@ -147,8 +147,6 @@ static qinet_limit judge_grid(const qinet_examination *exam, const evidence *e) 
     qinet_activation activation = exam->network.activation;
     bool stalled = e->refit_gain > FAR_BETTER, untried = isnan(e->even_error);
     bool improvable = d->width_suffices || stalled || untried;
-    if (d->relative_l2 > UNRELATED && stalled && !cancels(exam))
-        return QINET_LIMIT_STALLED;
     if (improvable && d->lambda > ALIASING_SHARE * qinet_grid_bandwidth(activation, e->error) &&
         d->lambda > GROSS_ALIASING * d->good_lambda && e->end_excess < FAR_BETTER)
         return QINET_LIMIT_ALIASING;
@@ -176,13 +174,17 @@ static qinet_limit judge_scattered(const qinet_examination *exam, const evidence
 static qinet_limit judge(const qinet_examination *exam, const evidence *e) {
     const qinet_diagnosis *d = exam->result;
     bool grid = exam->regular && !is_flat(d),
-         harmed = cancels(exam) && d->rounding_error > MARGIN * e->goal;
+         harmed = cancels(exam) && d->rounding_error > BETTER * MARGIN * e->goal;
     if (e->error <= MARGIN * e->goal)
         return harmed ? QINET_LIMIT_CANCELLATION : QINET_LIMIT_NONE;
     if (d->single_precision && e->error <= FLT_EPSILON * exam->sensitivity)
         return QINET_LIMIT_SINGLE_PRECISION;
     if (e->white && !d->width_suffices)
         return QINET_LIMIT_NOISE;
+    /* A grid that is far too coarse can be as wrong, but then its weights are huge. */
+    if (d->relative_l2 > UNRELATED &&
+        (grid ? e->refit_gain > FAR_BETTER && !cancels(exam) : !(e->refit_gain < FAR_BETTER)))
+        return QINET_LIMIT_STALLED;
     return grid ? judge_grid(exam, e) : judge_scattered(exam, e);
 }
 
@@ -192,7 +194,7 @@ static qinet_limit judge(const qinet_examination *exam, const evidence *e) {
 static void explain_numbers(qinet_diagnosis *d, const qinet_examination *exam, const evidence *e) {
     if (d->limit == QINET_LIMIT_NONE)
         SAY("Only the rounding of doubles limits this network: its error is %.1e of the target's "
-            "size, and its terms cancel little.",
+            "size.",
             e->error);
     else if (d->limit == QINET_LIMIT_UNKNOWN)
         SAY("Nothing in the slopes, centres or weights limits this network; whether it is wide "
@@ -230,15 +232,17 @@ static void explain(qinet_diagnosis *d, const qinet_examination *exam, const evi
             d->inside, d->inside == 1 ? "" : "s", e->error);
         break;
     case QINET_LIMIT_STALLED:
-        SAY("%s: least squares for the outer weights alone would take its relative L2 error from "
-            "%.1e to %.1e%s.",
-            d->relative_l2 > UNRELATED ? "This network is untrained, or was made for another "
-                                         "target, interval or activation"
-                                       : "Stalled optimization limits this network",
-            d->relative_l2, d->frontier.values[d->frontier.count - 1],
-            is_flat(d) ? ", and its slopes are so small for its width that the neurons are nearly "
-                         "dependent"
-                       : "");
+        if (d->relative_l2 > UNRELATED)
+            SAY("This network is untrained, or was made for another target, interval or "
+                "activation: its relative L2 error is %.2g.",
+                d->relative_l2);
+        else
+            SAY("Stalled optimization limits this network: least squares for the outer weights "
+                "alone would take its relative L2 error from %.1e to %.1e%s.",
+                d->relative_l2, d->frontier.values[d->frontier.count - 1],
+                is_flat(d) ? ", and its slopes are so small for its width that the neurons are "
+                             "nearly dependent"
+                           : "");
         break;
     case QINET_LIMIT_PLACEMENT:
         SAY("The placing of its neurons limits this network: %s, with lambda = %.2g (%.2g is good) "

@@ -125,7 +125,8 @@ static qinet_status trace_samples(qinet_examination *exam, qinet_error *error) {
     return status;
 }
 
-/* For a target, the trapezoidal rule makes up for the uneven points. */
+/* For a target, the trapezoidal rule makes up for the uneven points. Against zero, the error is the
+ * root mean square. */
 static double relative_l2(const qinet_examination *exam) {
     const qinet_trace *trace = &exam->trace;
     double error = 0, size = 0;
@@ -136,7 +137,28 @@ static double relative_l2(const qinet_examination *exam) {
         error = hypot(error, weight * (trace->residuals[i] / exam->scale));
         size = hypot(size, weight * (trace->y[i] / exam->scale));
     }
-    return error > 0 ? error / size : 0;
+    return size > 0 ? error / size
+                    : error / sqrt(exam->options.samples.count ? (double)trace->count : 2);
+}
+
+/* Steps add up to the variation of the network. Ramps add up to that of its slope, over a length of
+ * the interval. */
+static double find_variation(const qinet_examination *exam, const qinet_dd *net) {
+    const qinet_trace *trace = &exam->trace;
+    double length = exam->network.interval.upper - exam->network.interval.lower;
+    double of_values = 0, of_slopes = 0, slope = NAN;
+    for (size_t i = 1; i < trace->count; i++) {
+        double rise = qinet_dd_add(net[i], qinet_dd_neg(net[i - 1])).high / exam->scale;
+        double run = (trace->x[i] - trace->x[i - 1]) / length;
+        if (run > 0) {
+            of_values += fabs(rise);
+            of_slopes += isnan(slope) ? 0 : fabs(rise / run - slope);
+            slope = rise / run;
+        }
+    }
+    return qinet_activation_lookup(exam->network.activation)->order == 2
+               ? fmax(of_values, of_slopes)
+               : of_values;
 }
 
 static qinet_status compare(qinet_examination *exam, const qinet_dd *net, qinet_error *error) {
@@ -153,8 +175,7 @@ static qinet_status compare(qinet_examination *exam, const qinet_dd *net, qinet_
     }
     exam->scale = fabs(trace->y[cblas_idamax((int)trace->count, trace->y, 1)]);
     exam->scale = exam->scale > 0 ? exam->scale : 1;
-    for (size_t i = 1; i < trace->count; i++)
-        exam->variation += fabs(net[i].high / exam->scale - net[i - 1].high / exam->scale);
+    exam->variation = find_variation(exam, net);
     size_t worst = cblas_idamax((int)trace->count, trace->residuals, 1);
     d->max_error = exam->has_target ? fabs(trace->residuals[worst]) : NAN;
     d->max_error_at = exam->has_target ? trace->x[worst] : NAN;
