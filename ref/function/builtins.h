@@ -29,27 +29,27 @@ typedef slong qinet_builtin_series(arb_poly_t y, const qinet_node *call, const a
 struct qinet_builtin {
     const char *name;
     const char *needs; /* what its argument must be, for messages */
-    bool has_order;    /* it is called as name(n, x) */
-    bool hidden;       /* only formulas may call it */
 
-    /* Either it stands for a formula, and nothing below applies... */
+    /* Either it stands for a formula... */
     const char *formula;
 
     /* ...or it is primitive: continuous on its domain, and analytic there except as `root` says. */
     const char *slope; /* g'(x) */
-    bool relative;     /* the slope is g'(x) / g(x) instead */
+    const char *limit; /* g is odd and increasing, with this limit at infinity; or NULL */
     void (*value)(arb_t y, const arb_t x, slong precision);
-    qinet_shape shape;
     qinet_builtin_series *series; /* if NULL, the series is made from the value and the slope */
     void (*complex_value)(acb_t y, const acb_t z, slong precision);
     void (*complex_ordered)(acb_t y, const acb_t order, const acb_t z, slong precision);
+    qinet_shape shape;
     qinet_cut cut;
-
     int root;           /* g(t x) = t^(1/root) g(x) for t > 0, and 0 is singular; or 0 */
     int bound;          /* |g| <= bound on the real line; or 0 */
-    const char *limit;  /* g is odd and increasing, with this limit at infinity; or NULL */
     int cost;           /* its series takes as long as this many more nodes */
+    bool relative;      /* the slope is g'(x) / g(x) instead */
     bool integer_poles; /* at 0, -1, -2, ... */
+
+    bool has_order; /* it is called as name(n, x) */
+    bool hidden;    /* only formulas may call it */
 
     /* For a user's own function. */
     qinet_series_callback *callback;

@@ -67,17 +67,23 @@ static bool is_nonnegative(const qinet_node *node) {
     }
 }
 
+static const qinet_node *find(const qinet_pool *pool, size_t bucket, const qinet_node *sketch) {
+    for (const qinet_node *node = pool->buckets[bucket]; node; node = node->next)
+        if (node->kind == sketch->kind && node->left == sketch->left &&
+            node->right == sketch->right && node->builtin == sketch->builtin &&
+            fmpq_equal(node->number, sketch->number))
+            return node;
+    return pool->base ? find(pool->base, bucket, sketch) : NULL;
+}
+
 /* The node that equals the sketch. The sketch's number is only borrowed. */
 static const qinet_node *intern(qinet_pool *pool, qinet_node sketch) {
     if (fmpz_is_zero(fmpq_denref(sketch.number)))
         fmpz_one(fmpq_denref(sketch.number));
     size_t bucket = bucket_of(&sketch);
-    for (const qinet_pool *owner = pool; owner; owner = owner->base)
-        for (const qinet_node *node = owner->buckets[bucket]; node; node = node->next)
-            if (node->kind == sketch.kind && node->left == sketch.left &&
-                node->right == sketch.right && node->builtin == sketch.builtin &&
-                fmpq_equal(node->number, sketch.number))
-                return node;
+    const qinet_node *known = find(pool, bucket, &sketch);
+    if (known)
+        return known;
 
     const qinet_node *left = sketch.left, *right = sketch.right;
     sketch.depth = 1 + FLINT_MAX(left ? left->depth : 0, right ? right->depth : 0);
