@@ -18,7 +18,6 @@ typedef struct {
 } spectrum;
 
 typedef struct {
-    const qinet_function *function;
     bool out_of_memory;
 } reader;
 
@@ -57,9 +56,9 @@ static bool add_mode(spectrum *s, arb_t frequency, double mass) {
 }
 
 /* Whether the node is slope * x plus a real constant. */
-static bool read_slope(arb_t slope, const reader *r, const qinet_node *node) {
+static bool read_slope(arb_t slope, const qinet_node *node) {
     if (node->constant) {
-        qinet_node_value(slope, r->function, node, PRECISION);
+        qinet_constant_enclose(slope, node, PRECISION);
         bool defined = arb_is_finite(slope);
         arb_zero(slope);
         return defined;
@@ -78,19 +77,19 @@ static bool read_slope(arb_t slope, const reader *r, const qinet_node *node) {
         affine = true;
         break;
     case QINET_NODE_NEGATE:
-        affine = read_slope(slope, r, left);
+        affine = read_slope(slope, left);
         arb_neg(slope, slope);
         break;
     case QINET_NODE_ADD:
     case QINET_NODE_SUBTRACT:
-        affine = read_slope(slope, r, left) && read_slope(other, r, right);
+        affine = read_slope(slope, left) && read_slope(other, right);
         (node->kind == QINET_NODE_ADD ? arb_add : arb_sub)(slope, slope, other, PRECISION);
         break;
     case QINET_NODE_MULTIPLY:
     case QINET_NODE_DIVIDE:
-        affine = right->constant && read_slope(slope, r, left);
+        affine = right->constant && read_slope(slope, left);
         if (affine)
-            qinet_node_value(other, r->function, right, PRECISION);
+            qinet_constant_enclose(other, right, PRECISION);
         (node->kind == QINET_NODE_MULTIPLY ? arb_mul : arb_div)(slope, slope, other, PRECISION);
         break;
     default:
@@ -101,10 +100,10 @@ static bool read_slope(arb_t slope, const reader *r, const qinet_node *node) {
 }
 
 /* A bound on the size of a constant node, or of its reciprocal. */
-static double constant_size(const reader *r, const qinet_node *node, bool reciprocal) {
+static double constant_size(const qinet_node *node, bool reciprocal) {
     arb_t value;
     arb_init(value);
-    qinet_node_value(value, r->function, node, PRECISION);
+    qinet_constant_enclose(value, node, PRECISION);
     if (reciprocal)
         arb_inv(value, value, PRECISION);
     arb_abs(value, value);
@@ -168,8 +167,8 @@ static bool add_node(spectrum *sum, reader *r, const qinet_node *node, double sc
         arb_t frequency;
         arb_init(frequency);
         bool read = node->constant
-                        ? add_mode(sum, frequency, PRODUCT(scale, constant_size(r, node, false)))
-                        : read_slope(frequency, r, left) && add_mode(sum, frequency, scale);
+                        ? add_mode(sum, frequency, PRODUCT(scale, constant_size(node, false)))
+                        : read_slope(frequency, left) && add_mode(sum, frequency, scale);
         arb_clear(frequency);
         return read;
     }
@@ -182,7 +181,7 @@ static bool add_node(spectrum *sum, reader *r, const qinet_node *node, double sc
     case QINET_NODE_MULTIPLY:
         return add_factors(sum, r, left, right, 1, scale);
     case QINET_NODE_DIVIDE: {
-        double factor = right->constant ? constant_size(r, right, true) : INFINITY;
+        double factor = right->constant ? constant_size(right, true) : INFINITY;
         return isfinite(factor) && add_node(sum, r, left, PRODUCT(scale, factor));
     }
     case QINET_NODE_POWER:
@@ -196,7 +195,7 @@ static bool add_node(spectrum *sum, reader *r, const qinet_node *node, double sc
 qinet_status qinet_estimate_sines(qinet_estimate *estimate, bool *recognised,
                                   const qinet_constants *constants, const qinet_function *function,
                                   qinet_error *error) {
-    reader r = {function, false};
+    reader r = {false};
     spectrum *s = spectrum_new(&r);
     *recognised = s && add_node(s, &r, qinet_function_tree(function), 1);
     for (size_t i = 0; *recognised && i < s->count; i++) {

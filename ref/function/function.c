@@ -1,7 +1,6 @@
 #include "ref/function/function.h"
 
 #include "ref/function/algebra.h"
-#include "ref/function/jet.h"
 #include "ref/function/parse.h"
 #include <math.h>
 #include <stdlib.h>
@@ -82,12 +81,6 @@ const char *qinet_function_expression(const qinet_function *function) {
 
 const qinet_node *qinet_function_tree(const qinet_function *function) {
     return function->expression ? function->derivatives[0].tree : NULL;
-}
-
-void qinet_node_value(arb_t value, const qinet_function *function, const qinet_node *node,
-                      slong precision) {
-    (void)function;
-    qinet_constant_enclose(value, node, precision);
 }
 
 /* Raises the precision until both ends of the ball round alike. If they never do, the constant is a

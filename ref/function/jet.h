@@ -42,7 +42,4 @@ const qinet_jet *qinet_jets_get(qinet_jets *jets, const qinet_node *node);
 /* The node's value; not finite if it may be undefined, or if the node is NULL. */
 void qinet_jets_value(arb_t value, qinet_jets *jets, const qinet_node *node);
 
-/* The same for a constant, without jets to keep. */
-void qinet_constant_enclose(arb_t value, const qinet_node *node, slong precision);
-
 #endif

@@ -4,12 +4,6 @@
 
 #include "ref/function/tree.h"
 
-/* GCC 12 takes a FLINT number for its own first member, and warns of overflows that cannot be. */
-#if __GNUC__ >= 11 && !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wstringop-overflow"
-#pragma GCC diagnostic ignored "-Wstringop-overread"
-#endif
-
 /* All zeros is empty. */
 typedef struct {
     void **records; /* by the index of the node; NULL where there is none */

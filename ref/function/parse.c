@@ -1,7 +1,6 @@
 /* Recursive descent. Each rule returns its node, or NULL once something has failed. */
 #include "ref/function/parse.h"
 
-#include "ref/function/jet.h"
 #include "ref/function/token.h"
 #include <string.h>
 

@@ -1,7 +1,6 @@
 #include "ref/function/special.h"
 
 #include "ref/function/elementary.h"
-#include "ref/function/jet.h"
 #include "ref/support/ball.h"
 #include <math.h>
 

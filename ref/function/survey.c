@@ -18,12 +18,12 @@ enum {
     RESOLUTION_BITS = 20, /* a piece is resolved to 2^-20 of max |f| */
     NOISE_BITS = 128,     /* a function that seems zero is resolved to its rounding errors here */
     NOISE_MARGIN = 16,
-    MAX_DEPTH = 1200,    /* halvings of the interval */
-    INSPECTION_STEP = 8, /* a piece without a model is inspected every so many halvings */
-    INSPECTION_BITS = 1200,
-    WORK_BUDGET = 1 << 19, /* models times nodes, where a function counts as at least... */
-    LEAST_COST = 8,        /* ...this many nodes, and gets at least... */
-    LEAST_MODELS = 2048,   /* ...this many models */
+    MAX_DEPTH = 1200,       /* halvings of the interval */
+    INSPECTION_STEP = 8,    /* a piece without a model is inspected every so many halvings */
+    INSPECTION_BITS = 1200, /* on a cell 2^-1200 as wide as the interval */
+    WORK_BUDGET = 1 << 19,  /* models times the function's cost */
+    LEAST_COST = 8,         /* the overhead of a model, in nodes */
+    LEAST_MODELS = 2048,    /* however costly the function is */
     REPORT_STEP = 64
 };
 

@@ -12,7 +12,7 @@ enum {
     TRUNCATION_MARGIN = 20,  /* and need not be 2^20 below the last term */
     GUARD_BITS = 32,
     SEARCH_BITS = 5000, /* enough for the square of any double beside 1 */
-    UNKNOWN_BITS = -1   /* are missing, if the centre has no value at all */
+    UNKNOWN_BITS = -1   /* for missing_bits, where the centre has no value at all */
 };
 
 typedef struct {

@@ -6,6 +6,12 @@
 #include <qinet/function.h>
 #include <stdbool.h>
 
+/* GCC 12 takes a FLINT number for its own first member, and warns of overflows that cannot be. */
+#if __GNUC__ >= 11 && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#pragma GCC diagnostic ignored "-Wstringop-overread"
+#endif
+
 typedef enum {
     QINET_NODE_NUMBER, /* an exact rational; arithmetic on numbers is done while parsing */
     QINET_NODE_PI,     /* e is exp(1) */
@@ -50,8 +56,7 @@ const qinet_node *qinet_function_tree(const qinet_function *function);
 /* Whether the node is a call of the function of this name, such as "sin". */
 bool qinet_node_calls(const qinet_node *node, const char *name);
 
-/* Encloses a constant node of the function; not finite if it may be undefined. */
-void qinet_node_value(arb_t value, const qinet_function *function, const qinet_node *node,
-                      slong precision);
+/* Encloses a constant node; not finite if it may be undefined, or is NULL. */
+void qinet_constant_enclose(arb_t value, const qinet_node *node, slong precision);
 
 #endif
