@@ -21,6 +21,9 @@ TESTS =
 CLEANFILES = $(EXTRA_PROGRAMS)
 EXTRA_DIST = bootstrap docs proofs README.md
 
+# FLINT is named again because an archive does not hand on its run path.
+BOTH_ARCHIVES = ref/libcore.la src/libcore.la $(FLINT_LIBS)
+
 # The programs and scripts that `make bench` runs.
 BENCHMARKS =
 

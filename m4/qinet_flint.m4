@@ -7,8 +7,6 @@ AC_DEFUN([QINET_FLINT], [
   AS_CASE([$with_flint], [yes|no], [], [
     FLINT_CFLAGS="-isystem $with_flint/include"
     qinet_flint_path="-L$with_flint/lib -Wl,-rpath,$with_flint/lib"
-    dnl Libtool hands -R on from an archive to whatever links it; -Wl it does not.
-    FLINT_RUNPATH="-R$with_flint/lib"
   ])
   AS_IF([test "$with_flint" != no], [
     AC_MSG_CHECKING([for FLINT and Arb])
@@ -24,6 +22,5 @@ or build libqinet alone with --without-flint])])
   ])
   AC_SUBST([FLINT_CFLAGS])
   AC_SUBST([FLINT_LIBS])
-  AC_SUBST([FLINT_RUNPATH])
   AM_CONDITIONAL([WITH_FLINT], [test "$with_flint" != no])
 ])
