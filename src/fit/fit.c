@@ -6,13 +6,20 @@
 
 /* The samples miss the peaks of the error, so a trial has to stay within this share of a limit. */
 #define ERROR_SHARE 0.85
-#define FORWARD_SHARE 0.7
+#define FORWARD_SHARE 0.85
 /* A plain forward pass may err by this many tolerances, beyond what rounding x would cost. */
 #define FORWARD_TOLERANCES 4
 /* A default tolerance that has to rise goes this far above what was reached; for noise, only if
  * that is within so many times the tolerance. */
 #define RELAXED_MARGIN 1.5
 #define MOST_RELAXATION_FOR_NOISE 16
+/* No default tolerance rises past this share of the swing, lest a jump pass for a fit. */
+#define LOOSEST_DEFAULT 1e-3
+/* A tolerance below this share of what rounding usually allows is not even tried. */
+#define HOPELESS 0.02
+/* The halo reaches some lengths past the interval, and must stay within the range of doubles. */
+#define LARGEST_END 1e304
+#define SHORTEST_INTERVAL 1e-304
 
 enum {
     /* The scan goes on to so many times a given width, since a quarter of the cells that full
@@ -55,22 +62,25 @@ static double rounding_of_x(const qinet_search *search) {
 static void set_limits(qinet_search *search, double tolerance) {
     const qinet_scan *scan = search->scan;
     double usual = qinet_scan_tolerance(scan, &(qinet_fit_options){0});
-    search->error_limit = ERROR_SHARE * exp2(-search->source->guide.caution) * tolerance;
-    search->forward_limit =
+    search->limits.error = ERROR_SHARE * exp2(-search->source->guide.caution) * tolerance;
+    search->limits.forward =
         FORWARD_SHARE * (FORWARD_TOLERANCES * fmax(tolerance, usual) + rounding_of_x(search));
 }
 
-static qinet_status fit_constant(qinet_search *search, qinet_error *error) {
-    const qinet_scan *scan = search->scan;
+/* The constant halfway between the extreme values is the network to beat. */
+static qinet_status offer_constant(qinet_search *search, qinet_error *error) {
     const qinet_fit_options *options = search->source->options;
-    double zero = 0, swing = qinet_scan_swing(scan);
+    double zero = 0, swing = qinet_scan_swing(search->scan);
+    if (search->best.network && search->best.error < swing)
+        return QINET_OK;
+    qinet_network_free(search->best.network);
     qinet_parameters parameters = {options->activation,
                                    search->source->interval,
                                    1,
                                    &zero,
                                    &zero,
                                    &zero,
-                                   scan->least + swing,
+                                   search->scan->least + swing,
                                    NULL};
     search->best = (qinet_trial){.width = 1, .error = swing, .at = parameters.interval.lower};
     search->best.kind = options->grid == QINET_GRID_AUTO ? QINET_GRID_UNIFORM : options->grid;
@@ -84,12 +94,14 @@ static qinet_status relax(double *tolerance, qinet_search *search, qinet_error *
     for (int round = 0; round < 2 && qinet_search_excess(search, &search->best) > 1; round++) {
         double for_forward =
             (search->best.forward / FORWARD_SHARE - rounding_of_x(search)) / FORWARD_TOLERANCES;
-        double needed = fmax(search->best.error / search->error_limit * *tolerance, for_forward);
-        bool noisy = search->scan->noise > 0 && needed <= MOST_RELAXATION_FOR_NOISE * *tolerance;
-        if (!noisy && qinet_activation_lookup(options->activation)->order == 1)
+        double needed = fmax(search->best.error / search->limits.error * *tolerance, for_forward);
+        bool noisy = qinet_search_met_noise(search);
+        bool step = qinet_activation_lookup(options->activation)->order == 1;
+        if ((step && !noisy) || needed > LOOSEST_DEFAULT * qinet_scan_swing(search->scan))
             break;
         *tolerance = RELAXED_MARGIN * needed;
         set_limits(search, *tolerance);
+
         QINET_TRY(qinet_search_narrowest(search, error));
     }
     return QINET_OK;
@@ -99,32 +111,41 @@ static qinet_status find_network(double *tolerance, qinet_search *search, qinet_
     const qinet_scan *scan = search->scan;
     const qinet_fit_options *options = search->source->options;
     *tolerance = qinet_scan_tolerance(scan, options);
-    set_limits(search, *tolerance);
-    if (qinet_scan_swing(scan) <= search->error_limit)
-        return fit_constant(search, error);
+    /* A tolerance that is out of the question is answered with what rounding allows. */
+    double floor = qinet_scan_floor(scan);
+    set_limits(search, *tolerance < HOPELESS * floor ? floor : *tolerance);
+    if (qinet_scan_swing(scan) <= search->limits.error)
+        return offer_constant(search, error);
 
+    bool by_default = !qinet_has_tolerance(options) && !options->width;
+    if (by_default && !search->source->guide.evaluate_between)
+        search->noise_allowance = MOST_RELAXATION_FOR_NOISE;
     search->cramped = scan->exhausted;
     if (!scan->exhausted)
         QINET_TRY(qinet_search_narrowest(search, error));
-    if (search->best.network && search->best.error <= search->error_limit)
-        search->cramped = false;
+    if (options->width && search->best.width > options->width) {
+        qinet_network_free(search->best.network);
+        search->best = (qinet_trial){0};
+        search->cramped = true;
+    }
+    search->cramped &= !search->best.network || search->best.error > search->limits.error;
     if (search->cramped)
-        return qinet_search_closest(search, options->width ? options->width : CONSOLATION_WIDTH,
-                                    error);
-    if (!qinet_has_tolerance(options) && !options->width &&
-        scan->unresolved < MOST_RELAXATION_FOR_NOISE * 1e3 * *tolerance)
-        return relax(tolerance, search, error);
-    return QINET_OK;
+        QINET_TRY(qinet_search_closest(search, options->width ? options->width : CONSOLATION_WIDTH,
+                                       error));
+    else if (by_default)
+        QINET_TRY(relax(tolerance, search, error));
+    return offer_constant(search, error);
 }
 
 static qinet_status explain_miss(const qinet_search *search, double tolerance, qinet_error *error) {
     const qinet_trial *best = &search->best;
+    size_t width = search->source->options->width;
     qinet_error_set(error, "the tolerance %.3g was not reached", tolerance);
     if (!error)
         return QINET_ERROR_TOLERANCE;
     if (search->cramped)
         qinet_error_set(error, "%s within the budget of %zu neurons", error->message,
-                        search->most_width);
+                        width ? width : QINET_FIT_DEFAULT_MAX_WIDTH);
     else if (tolerance < 4 * qinet_scan_floor(search->scan))
         qinet_error_set(error, "%s, as %s", error->message,
                         search->scan->noise > 0 ? "the values are noisier than that"
@@ -133,8 +154,18 @@ static qinet_status explain_miss(const qinet_search *search, double tolerance, q
         qinet_error_set(error, "%s, as more neurons do not help near x = %.6g", error->message,
                         best->at);
     return QINET_FAIL(error, QINET_ERROR_TOLERANCE,
-                      "%s; the best error was about %.3g, with %zu neurons", error->message,
+                      "%s; the best error was about %.3g, at width %zu", error->message,
                       best->error, best->width);
+}
+
+static qinet_status check_range(qinet_interval interval, qinet_error *error) {
+    QINET_TRY(qinet_interval_check(interval, error));
+    if (fmax(-interval.lower, interval.upper) > LARGEST_END ||
+        interval.upper - interval.lower < SHORTEST_INTERVAL)
+        return QINET_FAIL(error, QINET_ERROR_LIMIT,
+                          "a fit needs an interval within +-%g that is at least %g long",
+                          LARGEST_END, SHORTEST_INTERVAL);
+    return QINET_OK;
 }
 
 static qinet_status check_guide(const qinet_fit_guide *guide, qinet_error *error) {
@@ -154,14 +185,17 @@ qinet_status qinet_fit_guided(qinet_network **network, qinet_fit_report *report,
     qinet_fit_options defaults;
     qinet_fit_defaults(&defaults);
     options = options ? options : &defaults;
-    QINET_TRY(qinet_interval_check(interval, error));
+    QINET_TRY(check_range(interval, error));
     QINET_TRY(qinet_fit_check(options, error));
     QINET_TRY(check_guide(guide, error));
 
-    qinet_source source = {target, *guide, interval, options, {"fitting", NAN, 0, NAN}, 0};
+    qinet_source source = {target, *guide, interval, options, .progress = {"fitting", NAN, 0, NAN}};
     qinet_scan scan;
     qinet_search search = {.source = &source, .scan = &scan};
     search.most_width = options->width ? options->width : QINET_FIT_DEFAULT_MAX_WIDTH;
+    /* With room to spare, a width that the tolerance is known to need changes nothing. */
+    if (options->width && qinet_has_tolerance(options))
+        search.most_width = qinet_search_room(options->width);
     size_t budget =
         options->width ? SCAN_PER_WIDTH * options->width + LEAST_SCAN : 2 * search.most_width;
     double tolerance = 0;
@@ -182,6 +216,7 @@ qinet_status qinet_fit_guided(qinet_network **network, qinet_fit_report *report,
         qinet_network_free(search.best.network);
     }
     qinet_scan_clear(&scan);
+    qinet_source_clear(&source);
     return status;
 }
 

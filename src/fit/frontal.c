@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    PANEL = 8,                /* reflectors that LAPACK applies at once */
+    PANEL = 16,               /* reflectors that LAPACK applies at once */
     WORK_PER_REPORT = 1 << 27 /* in multiplications */
 };
 

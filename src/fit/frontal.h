@@ -38,7 +38,8 @@ QINET_CHECKED qinet_status qinet_frontal_new(qinet_frontal **factors,
                                              const qinet_sparse_matrix *matrix,
                                              const qinet_control *control, qinet_error *error);
 
-/* Minimises |matrix solution - right| in the 2-norm, and overwrites `right`. */
+/* Minimises |matrix solution - right| in the 2-norm, and leaves in `right` a vector of that norm.
+ */
 void qinet_frontal_solve(double *solution, qinet_frontal *factors, double *right);
 
 void qinet_frontal_free(qinet_frontal *factors);

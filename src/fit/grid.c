@@ -43,16 +43,19 @@ double qinet_grid_halo(qinet_activation activation, double relative_error) {
 
 qinet_status qinet_grid_init(qinet_grid *grid, qinet_activation activation, qinet_interval interval,
                              size_t width, qinet_error *error) {
-    double *numbers = calloc(width, 2 * sizeof *numbers);
+    double *numbers = calloc(width, 3 * sizeof *numbers);
     if (!numbers)
         return QINET_OUT_OF_MEMORY(error);
-    *grid = (qinet_grid){activation, interval, width, numbers, numbers + width};
+    *grid =
+        (qinet_grid){activation, interval, width, numbers, numbers + width, numbers + 2 * width};
+    for (size_t j = 0; j < width; j++)
+        grid->penalties[j] = 1;
     return QINET_OK;
 }
 
 void qinet_grid_clear(qinet_grid *grid) {
     free(grid->slopes);
-    grid->slopes = grid->biases = NULL;
+    grid->slopes = grid->biases = grid->penalties = NULL;
 }
 
 size_t qinet_grid_first(const qinet_grid *grid) {

@@ -13,6 +13,7 @@ typedef struct {
     qinet_interval interval;
     size_t width;
     double *slopes, *biases;
+    double *penalties; /* factors on the ridge of each weight; they start as ones */
 } qinet_grid;
 
 /* a - b, rounded. */

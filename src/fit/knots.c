@@ -118,23 +118,23 @@ static double crowding_at(const double *errors, size_t count, size_t k, double a
     return pow(sum / mass, 1 / BALANCE_RATE);
 }
 
-qinet_status qinet_map_balance(qinet_map *map, const double *errors, double cells, double aim,
+qinet_status qinet_map_balance(qinet_map *map, const double *errors, double aim,
                                qinet_error *error) {
-    double scale = cells / map->cells, total = 0;
+    double total = 0;
     for (size_t k = 0; k + 1 < map->count; k++)
-        total += scale * crowding_at(errors, map->count, k, aim);
+        total += crowding_at(errors, map->count, k, aim);
     size_t count = (size_t)ceil(total) + 1;
     qinet_dd *knots = calloc(count, sizeof *knots);
     if (!knots)
         return QINET_OUT_OF_MEMORY(error);
 
     /* Between old knots k and k + 1 go `share` new ones, and `passed` have gone before. */
-    double passed = 0, share = scale * crowding_at(errors, map->count, 0, aim);
+    double passed = 0, share = crowding_at(errors, map->count, 0, aim);
     for (size_t k = 0, j = 0; j + 1 < count; j++) {
         double level = total * (double)j / (double)(count - 1);
         while (k + 2 < map->count && passed + share < level) {
             passed += share;
-            share = scale * crowding_at(errors, map->count, ++k, aim);
+            share = crowding_at(errors, map->count, ++k, aim);
         }
         double gap = qinet_distance(map->knots[k + 1], map->knots[k]);
         knots[j] = qinet_shifted(map->knots[k], (level - passed) / share * gap);

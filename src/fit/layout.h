@@ -8,6 +8,7 @@
 typedef struct {
     qinet_map map;
     double halo, bandwidth, ridge;
+
     qinet_batch fitted, held_out; /* samples along the map, which serve a range of widths */
 } qinet_layout;
 
@@ -24,8 +25,8 @@ qinet_grid_kind qinet_layout_kind(const qinet_layout *layout);
 /* The width that the layout is expected to need. */
 double qinet_layout_width(const qinet_layout *layout);
 
-/* qinet_map_balance, after a fit of this width. */
-QINET_CHECKED qinet_status qinet_layout_balance(qinet_layout *layout, const double *knot_errors,
-                                                size_t width, double aim, qinet_error *error);
+/* qinet_map_balance, which also puts the samples out of date. */
+QINET_CHECKED qinet_status qinet_layout_balance(qinet_layout *layout, const double *strain,
+                                                double aim, qinet_error *error);
 
 #endif

@@ -45,9 +45,9 @@ QINET_CHECKED qinet_status qinet_map_follow(qinet_map *map, const qinet_stretch 
 /* The knot that is nearest to a share of the interval's length in t. */
 size_t qinet_map_knot_at(const qinet_map *map, double share);
 
-/* Given the largest error near each knot of a fit with so many cells, moves knots from where it was
+/* Given the largest error near each knot of a fit, moves knots from where it was
  * below `aim` to where it was above. */
-QINET_CHECKED qinet_status qinet_map_balance(qinet_map *map, const double *errors, double cells,
-                                             double aim, qinet_error *error);
+QINET_CHECKED qinet_status qinet_map_balance(qinet_map *map, const double *errors, double aim,
+                                             qinet_error *error);
 
 #endif

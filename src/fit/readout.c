@@ -14,7 +14,7 @@ enum {
 #define NEGLIGIBLE_TAIL 0.02
 #define LARGEST_CUTOFF_RIDGE 1e-9
 /* Refinement goes on while a round leaves at most this share of the residual's norm. */
-#define WORTHWHILE_GAIN 0.5
+#define WORTHWHILE_GAIN 0.8
 
 /* Each block of the matrix holds BLOCK points, and then the ridge rows of the neurons whose centres
  * lie among them. Values are scaled by 2^-exponent, so that residuals cannot underflow. */
@@ -40,6 +40,10 @@ static size_t points_in(const problem *p, size_t block) {
 
 static double weight_of(const problem *p, size_t point) {
     return p->points.weights ? p->points.weights[point] : 1;
+}
+
+static double ridge_of(const problem *p, size_t neuron) {
+    return p->ridge * p->basis.grid->penalties[neuron];
 }
 
 /* The last block at whose first point the neuron's argument is at most z; else block 0. */
@@ -97,7 +101,8 @@ static void fill(const qinet_block *block, void *context) {
     for (size_t row = count, j = p->first_neurons[block->index]; row < block->rows; row++, j++) {
         double factors[3];
         for (size_t i = qinet_basis_weight_factors(factors, &p->basis, j); i-- > 0;)
-            block->entries[block->place[j + 1 - i] * block->rows + row] = p->ridge * factors[i];
+            block->entries[block->place[j + 1 - i] * block->rows + row] =
+                ridge_of(p, j) * factors[i];
     }
 }
 
@@ -107,8 +112,15 @@ static qinet_parameters parameters_of(const problem *p, const double *outer) {
                               grid->biases,     outer,          outer[grid->width], NULL};
 }
 
-/* Subtracts the network's values, which are in the scratch space, and returns the squared norm. */
-static double form_right_side(problem *p) {
+static double right_norm(const problem *p) {
+    double sum = 0;
+    for (size_t row = 0; row < p->starts[p->block_count]; row++)
+        sum += p->right[row] * p->right[row];
+    return sqrt(sum);
+}
+
+/* Subtracts the network's values, which are in the scratch space. */
+static void form_right_side(problem *p) {
     double *row = p->right;
     for (size_t block = 0; block < p->block_count; block++) {
         for (size_t i = block * BLOCK; i < block * BLOCK + points_in(p, block); i++) {
@@ -118,12 +130,8 @@ static double form_right_side(problem *p) {
             *row++ = weight_of(p, i) * p->residuals[i];
         }
         for (size_t j = p->first_neurons[block]; j < p->first_neurons[block + 1]; j++)
-            *row++ = -p->ridge * p->outer[j];
+            *row++ = -ridge_of(p, j) * p->outer[j];
     }
-    double sum = 0;
-    while (row-- > p->right)
-        sum += *row * *row;
-    return sum;
 }
 
 /* Starts from the constant halfway between the extreme values, so that an offset costs nothing. */
@@ -146,7 +154,8 @@ static qinet_status refine(problem *p, double *residuals, const qinet_control *c
     double least = INFINITY;
     start(p);
     for (int round = 0;; round++) {
-        double norm = sqrt(form_right_side(p));
+        form_right_side(p);
+        double norm = right_norm(p);
         if (round == 0 || norm < least) {
             memcpy(p->best, p->outer, (p->basis.grid->width + 1) * sizeof *p->best);
             for (size_t i = 0; residuals && i < p->points.count; i++)
@@ -156,6 +165,8 @@ static qinet_status refine(problem *p, double *residuals, const qinet_control *c
             return QINET_OK;
         least = norm;
         qinet_frontal_solve(p->coefficients, p->factors, p->right);
+        if (round > 0 && right_norm(p) > WORTHWHILE_GAIN * norm)
+            return QINET_OK;
         qinet_basis_add(p->outer, p->scratch, &p->basis, p->coefficients);
         qinet_parameters network = parameters_of(p, p->outer);
         QINET_TRY(qinet_network_values_sorted_dd(p->scratch, &network, 0, p->points.x,

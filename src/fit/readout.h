@@ -15,9 +15,9 @@ typedef struct {
 /* The least ridge at which refinement converges, for a few points of weight 1 in each cell. */
 #define QINET_LEAST_RIDGE 5e-17
 
-/* Minimises sum_i (weights_i (y_i - net(x_i)))^2 + ridge^2 sum_j v_j^2. For values that are good to
- * a relative error e, a ridge of about e / 30 keeps the weights modest. With k points in each cell,
- * scale it by sqrt(k / 3). The scales of x and y do not matter.
+/* Minimises sum_i (weights_i (y_i - net(x_i)))^2 + sum_j (ridge penalties_j v_j)^2. For values that
+ * are good to a relative error e, a ridge of about e / 30 keeps the weights modest. With k points
+ * in each cell, scale it by sqrt(k / 3). The scales of x and y do not matter.
  *
  * `residuals` is NULL, or receives y_i - net(x_i) for the stored weights in extended precision.
  *

@@ -1,57 +1,105 @@
 #include "src/fit/rounding.h"
 
 #include "src/activation/activation.h"
+#include "src/fit/grid.h"
+#include <float.h>
 #include <stdlib.h>
 
+/* The root mean square of the relative error of one operation, and of an activation with the
+ * product that follows it. */
+#define OPERATION_ERROR (0.22 * DBL_EPSILON)
+#define TERM_ERROR (0.36 * DBL_EPSILON)
+/* The largest of a great many errors, in standard deviations. */
+#define PEAK 4.5
+/* Up to this |z|, a ramp may be computed from 1 + erf, and then errs in proportion to z. */
+#define RAMP_BEND 8.0
 /* Beside the largest weight, those that are summed first. */
 #define SMALL_WEIGHT 0x1p-9
 
 enum {
-    /* So many places are tried, or for a wide network as many as take so many activations. */
-    PLACES = 2048,
-    FEWEST_PLACES = 256,
-    WORK = 1 << 23,
-    LANES = 8
+    PLACES = 256,
+    MOST_LANES = 32
 };
 
-/* Sums in order, and in the lanes of a vector unit: either can be the worse. */
-static double rounding_at(const qinet_parameters *p, double *z, double x, qinet_dd exact) {
-    for (size_t j = 0; j < p->width; j++)
-        z[j] = p->slopes[j] * x + p->biases[j];
-    qinet_activation_values(z, NULL, NULL, p->activation, z, p->width);
-    double in_order = 0, lanes[LANES] = {0}, in_lanes = 0;
-    for (size_t j = 0; j < p->width; j++) {
-        in_order += p->weights[j] * z[j];
-        lanes[j % LANES] += p->weights[j] * z[j];
-    }
-    for (int k = 0; k < LANES; k++)
-        in_lanes += lanes[k];
-    double rounding = fmax(fabs(in_order + p->constant - exact.high - exact.low),
-                           fabs(in_lanes + p->constant - exact.high - exact.low));
-    return isfinite(in_order) && isfinite(in_lanes) ? rounding : INFINITY;
+static double square(double x) {
+    return x * x;
 }
 
-qinet_status qinet_measure_rounding(double *largest, const qinet_network *network, const double *x,
-                                    size_t count, const qinet_control *control,
-                                    qinet_error *error) {
-    const qinet_parameters *p = qinet_network_parameters(network);
-    size_t total = (size_t)fmax(fmin(PLACES, (double)WORK / (double)p->width), FEWEST_PLACES);
-    double *places = calloc(total + p->width, sizeof *places);
-    qinet_dd *exact = calloc(total, sizeof *exact);
-    qinet_status status = places && exact ? QINET_OK : QINET_OUT_OF_MEMORY(error);
-    if (status == QINET_OK) {
-        for (size_t k = 0; k < total; k++) {
-            double index = ((double)k + M_SQRT1_2) / (double)total * (double)(count - 1);
-            size_t i = (size_t)index;
-            places[k] = fmin(x[i] + (index - (double)i) * (x[i + 1] - x[i]), x[i + 1]);
+static double largest_weight(const qinet_parameters *p) {
+    double largest = 0;
+    for (size_t j = 0; j < p->width; j++)
+        largest = fmax(largest, fabs(p->weights[j]));
+    return largest;
+}
+
+/* The sum of the squares of the partial sums, if the terms are dealt out to so many lanes. */
+static double partial_sums(const double *terms, size_t count, size_t lanes) {
+    double sums[MOST_LANES] = {0}, total = 0;
+    for (size_t j = 0; j < count; j++)
+        if (terms[j] != 0)
+            total += square(sums[j & (lanes - 1)] += terms[j]);
+    return total;
+}
+
+/* The variance of a forward pass at x, in units of `unit`. The roundings are independent, except
+ * that neurons of one slope share that of w x. `room` holds three numbers for each neuron. */
+static double variance_at(const qinet_parameters *p, double *room, double x, double unit) {
+    double *z = room, *term = z + p->width, *slope = term + p->width;
+    for (size_t j = 0; j < p->width; j++)
+        z[j] = p->slopes[j] * x + p->biases[j];
+    qinet_activation_values(term, slope, NULL, p->activation, z, p->width);
+
+    bool ramp = qinet_activation_lookup(p->activation)->order == 2;
+    double terms = 0, arguments = 0, products = 0, shared = 0;
+    for (size_t j = 0; j < p->width; j++) {
+        double v = p->weights[j] / unit;
+        term[j] *= v;
+        terms += square(ramp && z[j] < 0 && z[j] > -RAMP_BEND ? v * z[j] / 2 : term[j]);
+        arguments += square(v * (slope[j] * z[j]));
+        /* However far z is off, a step or a bump changes by no more than its height. */
+        double shift = OPERATION_ERROR * fabs(p->slopes[j] * x);
+        shared += v * slope[j] * (ramp || shift < 1 ? shift : 1);
+        if (j + 1 == p->width || p->slopes[j + 1] != p->slopes[j]) {
+            products += square(shared);
+            shared = 0;
         }
-        status = qinet_network_values_dd(exact, p, 0, places, total, control, error);
     }
-    *largest = 0;
-    for (size_t k = 0; status == QINET_OK && k < total; k++)
-        *largest = fmax(*largest, rounding_at(p, places + total, places[k], exact[k]));
-    free(places);
-    free(exact);
+    /* A sum in order is usually the worst, but the weights of a wave can resonate with the lanes of
+     * a vector unit, each of which then gets terms of one sign. */
+    double sums =
+        fmax(partial_sums(term, p->width, 1), fmax(partial_sums(term, p->width, MOST_LANES / 4),
+                                                   partial_sums(term, p->width, MOST_LANES)));
+    return square(TERM_ERROR) * terms + products + square(OPERATION_ERROR) * (arguments + sums);
+}
+
+qinet_status qinet_forward_noise(double *largest, const qinet_network *network, const double *x,
+                                 size_t count, qinet_error *error) {
+    const qinet_parameters *p = qinet_network_parameters(network);
+    double *room = calloc(p->width, 3 * sizeof *room);
+    if (!room)
+        return QINET_OUT_OF_MEMORY(error);
+    double unit = fmax(largest_weight(p), DBL_TRUE_MIN), variance = 0;
+    size_t places = count < PLACES ? count : PLACES;
+    for (size_t k = 0; k < places; k++)
+        variance = fmax(variance, variance_at(p, room, x[k * (count - 1) / (places - 1)], unit));
+    free(room);
+    *largest = PEAK * sqrt(variance) * unit;
+    return QINET_OK;
+}
+
+/* Takes over `numbers`: the new slopes, then the biases, then the weights. */
+static qinet_status replace(qinet_network **network, double *numbers, double constant,
+                            qinet_error *error) {
+    qinet_network *old = *network;
+    qinet_parameters p = *qinet_network_parameters(old);
+    p.slopes = numbers;
+    p.biases = numbers + p.width;
+    p.weights = numbers + 2 * p.width;
+    p.constant = constant;
+    qinet_status status = qinet_network_new(network, &p, error);
+    if (status == QINET_OK)
+        qinet_network_free(old);
+    free(numbers);
     return status;
 }
 
@@ -60,9 +108,7 @@ qinet_status qinet_put_small_weights_first(qinet_network **network, qinet_error 
     double *w = calloc(p->width, 3 * sizeof *w), *b = w + p->width, *v = b + p->width;
     if (!w)
         return QINET_OUT_OF_MEMORY(error);
-    double largest = 0;
-    for (size_t j = 0; j < p->width; j++)
-        largest = fmax(largest, fabs(p->weights[j]));
+    double largest = largest_weight(p);
     size_t count = 0;
     for (int large = 0; large < 2; large++)
         for (size_t j = 0; j < p->width; j++)
@@ -71,11 +117,62 @@ qinet_status qinet_put_small_weights_first(qinet_network **network, qinet_error 
                 b[count] = p->biases[j];
                 v[count++] = p->weights[j];
             }
-    qinet_network *old = *network;
-    qinet_parameters ordered = {p->activation, p->interval, p->width, w, b, v, p->constant, NULL};
-    qinet_status status = qinet_network_new(network, &ordered, error);
-    if (status == QINET_OK)
-        qinet_network_free(old);
-    free(w);
-    return status;
+    return replace(network, w, p->constant, error);
+}
+
+static double ramp_term(const qinet_parameters *p, size_t j, double x, double sign) {
+    return p->weights[j] * fmax(sign * (p->slopes[j] * x + p->biases[j]), 0);
+}
+
+/* The first neuron that stays as it is: the terms at the two ends are then least, together with
+ * that of the linear neuron, whose slope becomes the network's at the turn. */
+static size_t find_turn(const qinet_parameters *p) {
+    double unit = fmax(largest_weight(p), DBL_TRUE_MIN),
+           length = p->interval.upper - p->interval.lower;
+    double at_lower = 0, least = INFINITY;
+    qinet_dd at_upper = {0, 0}, rise = {0, 0};
+    for (size_t j = 1; j < p->width; j++)
+        at_upper = qinet_shifted(at_upper, square(ramp_term(p, j, p->interval.upper, 1) / unit));
+    size_t turn = 1;
+    for (size_t j = 0; j < p->width; j++) {
+        if (j > 0) {
+            at_lower += square(ramp_term(p, j, p->interval.lower, -1) / unit);
+            at_upper =
+                qinet_shifted(at_upper, -square(ramp_term(p, j, p->interval.upper, 1) / unit));
+        }
+        rise = qinet_dd_add(rise, qinet_dd_product(p->weights[j], p->slopes[j]));
+        double cost = fmax(at_lower, at_upper.high) + square(rise.high * length / unit);
+        if (cost < least) {
+            least = cost;
+            turn = j + 1;
+        }
+    }
+    return turn;
+}
+
+qinet_status qinet_turn_ramps_outward(qinet_network **network, qinet_error *error) {
+    const qinet_parameters *p = qinet_network_parameters(*network);
+    size_t turn = find_turn(p);
+    double *w = calloc(p->width, 3 * sizeof *w), *b = w + p->width, *v = b + p->width;
+    if (!w)
+        return QINET_OUT_OF_MEMORY(error);
+    qinet_dd slope = {0, 0}, constant = {p->constant, 0};
+    for (size_t j = 0; j < p->width; j++) {
+        double sign = j > 0 && j < turn ? -1 : 1;
+        w[j] = sign * p->slopes[j];
+        b[j] = sign * p->biases[j];
+        v[j] = p->weights[j];
+        if (j < turn) {
+            slope = qinet_dd_add(slope, qinet_dd_product(v[j], p->slopes[j]));
+            constant = qinet_dd_add(constant, qinet_dd_product(v[j], p->biases[j]));
+        }
+    }
+    /* The linear neuron's term is least if it is only just straight at the lower end. */
+    b[0] = fma(-w[0], p->interval.lower, qinet_activation_lookup(p->activation)->reach);
+    /* What rounding takes from the slope is made up for at the middle of the interval. */
+    double middle = p->interval.lower / 2 + p->interval.upper / 2;
+    v[0] = qinet_dd_div(slope, (qinet_dd){w[0], 0}).high;
+    double lost = qinet_distance(slope, qinet_dd_product(v[0], w[0]));
+    constant = qinet_dd_add(qinet_shifted(constant, lost * middle), qinet_dd_product(-v[0], b[0]));
+    return replace(network, w, constant.high, error);
 }

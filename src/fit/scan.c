@@ -1,7 +1,7 @@
 #include "src/fit/scan.h"
 
 #include "src/support/array.h"
-#include <stdlib.h>
+#include <float.h>
 
 enum {
     DEGREE = 16,
@@ -13,6 +13,7 @@ enum {
 /* What the rounding of the weights leaves of the swing, and that of the low parts of the size. */
 #define ROUNDING_FLOOR 3e-17
 #define LOW_PART_FLOOR 1e-24
+#define UNDERFLOW_FLOOR 0x1p-1069
 /* The best network of a given width is sought down to this share of the default tolerance. */
 #define BEST_SHARE 0.0625
 /* A looser scan, beside the size, would not tell where the function is sharp. */
@@ -27,13 +28,17 @@ enum {
  * error of its polynomial is many times its last coefficient. */
 #define ROUGH_GAIN 128.0
 #define ROUGH_MISFIT 500.0
-/* Noise is a small tail that is still there on a far shorter stretch, the probe. The largest error
- * in the values is some times their tail, and a fit to them errs by more than they do. */
+/* Noise is a tail that is still there on a far shorter stretch, the probe. For a tail that is not
+ * small beside the size, the probe is as short as doubles allow. */
 #define PROBE_SHARE 0x1p-12
+#define SHORTEST_PROBE 0x1p-43
+#define LONGEST_PROBE 0x1p-5
 #define PROBE_GAIN 8.0
-#define MOST_NOISE 1e-3
-#define NOISE_PER_TAIL 4.0
-#define TOLERANCE_PER_NOISE 2.0
+#define SMALL_TAIL 1e-3
+/* The largest error in the values is some times their tail, and a fit to them errs by more still.
+ */
+#define NOISE_PER_TAIL 2.7
+#define TOLERANCE_PER_NOISE 1.8
 /* The least radius of a piece: beside the last part of its position that can be sampled, beside the
  * interval if only a break calls for it, and at all. */
 #define LEAST_RELATIVE_RADIUS 0x1p-45
@@ -54,6 +59,8 @@ static double size_of(const qinet_scan *scan) {
 
 double qinet_scan_floor(const qinet_scan *scan) {
     double rounding = ROUNDING_FLOOR * qinet_scan_swing(scan) + LOW_PART_FLOOR * size_of(scan);
+    if (size_of(scan) > 0)
+        rounding += UNDERFLOW_FLOOR;
     return fmax(rounding, TOLERANCE_PER_NOISE * scan->noise);
 }
 
@@ -150,7 +157,7 @@ static qinet_status measure(scanner *s, qinet_piece *piece, qinet_error *error) 
                 : qinet_shifted(piece->upper, after - piece->radius * s->nodes[DEGREE - i]);
         qinet_batch_place(&s->batch, i, x, piece->radius * s->nodes[1], s->source);
     }
-    QINET_TRY(qinet_batch_sample(&s->batch, NODES, s->source, error));
+    QINET_TRY(qinet_batch_sample(&s->batch, s->source, error));
     piece->tail = tail_of(&s->batch, piece->radius);
     return QINET_OK;
 }
@@ -166,7 +173,10 @@ static qinet_status add_piece(scanner *s, qinet_dd lower, qinet_dd upper, double
     qinet_piece *piece = &scan->pieces[scan->count++];
     *piece = (qinet_piece){.lower = lower, .upper = upper};
     QINET_TRY(measure(s, piece, error));
-    piece->rough = ROUGH_GAIN * piece->tail > parent_tail;
+    /* A tail that the rounding of plain doubles explains shows nothing. */
+    double rounding =
+        s->source->guide.evaluate_between ? 0 : DBL_EPSILON / 2 * fabs(s->batch.y[DEGREE / 2]);
+    piece->rough = ROUGH_GAIN * piece->tail > parent_tail && piece->tail > rounding;
     note_values(scan, piece, &s->batch);
     return QINET_OK;
 }
@@ -175,23 +185,29 @@ static double own_misfit(const qinet_scan *scan, const qinet_piece *piece) {
     return piece->rough && piece->tail > scan->noise ? ROUGH_MISFIT * piece->tail : piece->tail;
 }
 
-static bool can_halve(const scanner *s, const qinet_piece *piece, double share) {
+static bool can_halve(const scanner *s, const qinet_piece *piece) {
     qinet_dd end = fabs(piece->lower.high) > fabs(piece->upper.high) ? piece->lower : piece->upper;
     double grain = s->source->guide.evaluate_between ? end.low : end.high;
-    return share * half_length(piece) > fmax(LEAST_RELATIVE_RADIUS * fabs(grain), LEAST_RADIUS);
+    return half_length(piece) > fmax(LEAST_RELATIVE_RADIUS * fabs(grain), LEAST_RADIUS);
 }
 
+/* Two probes, since one might fall on a jump. Their irrational places and lengths keep the points
+ * off round numbers, whose values are exact. */
 static qinet_status probe_for_noise(scanner *s, const qinet_piece *piece, qinet_error *error) {
-    if (s->source->guide.evaluate_between || !piece->rough ||
-        piece->tail > MOST_NOISE * size_of(s->scan) || !can_halve(s, piece, PROBE_SHARE))
-        return QINET_OK;
-    /* An irrational place and length keep the points off round numbers, whose values are exact. */
-    double half = half_length(piece);
-    qinet_piece probe = {.lower = qinet_shifted(piece->lower, M_SQRT1_2 * half)};
-    probe.upper = qinet_shifted(probe.lower, M_E * PROBE_SHARE * half);
-    QINET_TRY(measure(s, &probe, error));
-    if (PROBE_GAIN * probe.tail > piece->tail)
-        s->scan->noise = fmax(s->scan->noise, NOISE_PER_TAIL * fmax(probe.tail, piece->tail));
+    double half = half_length(piece), tail = piece->tail;
+    double wanted = tail < SMALL_TAIL * size_of(s->scan) ? PROBE_SHARE * half : 0;
+    for (int i = 1; i <= 2; i++) {
+        qinet_piece probe = {.lower = qinet_shifted(piece->lower, i * M_SQRT1_2 * half)};
+        double length = M_E * fmax(wanted, SHORTEST_PROBE * fabs(probe.lower.high));
+        if (length > LONGEST_PROBE * half)
+            return QINET_OK;
+        probe.upper = qinet_shifted(probe.lower, length);
+        QINET_TRY(measure(s, &probe, error));
+        if (PROBE_GAIN * probe.tail <= piece->tail)
+            return QINET_OK;
+        tail = fmax(tail, fmin(probe.tail, PROBE_GAIN * piece->tail));
+    }
+    s->scan->noise = NOISE_PER_TAIL * tail;
     return QINET_OK;
 }
 
@@ -226,17 +242,24 @@ static bool is_resolved(const scanner *s, const qinet_piece *piece) {
     return own_misfit(s->scan, piece) <= aim_of(s);
 }
 
+/* Whether the tail, if it is noise, is more of it than is known, and enough to matter. */
+static bool may_be_noise(const scanner *s, const qinet_piece *piece) {
+    double noise = NOISE_PER_TAIL * piece->tail;
+    return !s->source->guide.evaluate_between && piece->rough && noise > s->scan->noise &&
+           (!is_resolved(s, piece) || TOLERANCE_PER_NOISE * noise > aim_of(s));
+}
+
 static qinet_status visit(scanner *s, size_t index, qinet_error *error) {
     qinet_scan *scan = s->scan;
     qinet_piece piece = scan->pieces[index];
     if (!may_hide(s, &piece)) {
-        if (!is_resolved(s, &piece))
+        if (may_be_noise(s, &piece))
             QINET_TRY(probe_for_noise(s, &piece, error));
         if (is_resolved(s, &piece))
             return QINET_OK;
     }
     scan->exhausted |= scan->count >= s->budget;
-    if (scan->exhausted || !can_halve(s, &piece, 1))
+    if (scan->exhausted || !can_halve(s, &piece))
         return QINET_OK;
     qinet_dd middle = qinet_shifted(piece.lower, half_length(&piece));
     scan->pieces[index].halves = scan->count;
@@ -264,12 +287,12 @@ static void take_stock(const scanner *s) {
     qinet_scan *scan = s->scan;
     sum_up(scan);
     double aim = aim_of(s), cells = 0;
-    scan->unresolved = 0;
+    scan->unresolved = (qinet_piece){0};
     for (const qinet_piece *piece = scan->pieces; piece < scan->pieces + scan->count; piece++) {
         if (piece->halves)
             continue;
-        if (piece->misfit > aim)
-            scan->unresolved = fmax(scan->unresolved, piece->misfit);
+        if (piece->misfit > aim && piece->misfit > scan->unresolved.misfit)
+            scan->unresolved = *piece;
         if (piece->tail > 0)
             cells += 2 * half_length(piece) / qinet_piece_spacing(piece, piece->tail, aim);
     }
@@ -301,5 +324,11 @@ qinet_status qinet_scan_function(qinet_scan *scan, qinet_source *source, size_t 
     QINET_TRY(qinet_batch_init(&s.batch, NODES, error));
     qinet_status status = visit_all(&s, error);
     qinet_batch_clear(&s.batch);
+    /* Guided targets are not judged so: whoever guides them can know better. */
+    if (status == QINET_OK && !scan->exhausted && source->guide.break_count == 0 &&
+        scan->unresolved.tail > SMALL_TAIL * qinet_scan_swing(scan))
+        return QINET_FAIL(error, QINET_ERROR_DOMAIN,
+                          "the target seems to jump or to have a pole near x = %.12g",
+                          scan->unresolved.lower.high);
     return status;
 }

@@ -21,12 +21,12 @@ typedef struct {
 typedef struct {
     qinet_piece *pieces; /* the whole interval comes first */
     size_t count, capacity;
-    double least, most; /* of the values */
-    double variation;   /* the total variation, slightly underestimated */
-    double sensitivity; /* max |x f'(x)|, likewise */
-    double noise;       /* about the largest error in a value, or 0 */
-    double unresolved;  /* the largest misfit of a piece that should have been halved, or 0 */
-    bool exhausted;     /* the function needs more cells or pieces than the budget */
+    double least, most;     /* of the values */
+    double variation;       /* the total variation, slightly underestimated */
+    double sensitivity;     /* max |x f'(x)|, likewise */
+    double noise;           /* about the largest error in a value, or 0 */
+    qinet_piece unresolved; /* the worst one that should have been halved, or all zeros */
+    bool exhausted;         /* the function needs more cells or pieces than the budget */
 } qinet_scan;
 
 /* Resolves the function to its tolerance, unless that takes more than `budget` pieces or cells. The

@@ -6,13 +6,22 @@
 #include <qinet/fit.h>
 
 typedef struct {
+    double x, y, low;
+} qinet_known_value;
+
+typedef struct {
     qinet_target target;
     qinet_fit_guide guide;
     qinet_interval interval;
     const qinet_fit_options *options;
     qinet_progress progress; /* what is reported while sampling */
     size_t evaluations;
+    /* A plain callback may be a whole simulation, so each of its values is kept. */
+    qinet_known_value *known;
+    size_t known_count, known_capacity;
 } qinet_source;
+
+void qinet_source_clear(qinet_source *source);
 
 /* Points x + x_low, and the values y + y_low there. */
 typedef struct {
@@ -31,8 +40,13 @@ void qinet_batch_clear(qinet_batch *batch);
 void qinet_batch_place(qinet_batch *batch, size_t i, qinet_dd x, double gap,
                        const qinet_source *source);
 
-/* Fills in the values at the first `count` points. */
-QINET_CHECKED qinet_status qinet_batch_sample(qinet_batch *batch, size_t count,
-                                              qinet_source *source, qinet_error *error);
+/* Fills in the values. */
+QINET_CHECKED qinet_status qinet_batch_sample(qinet_batch *batch, qinet_source *source,
+                                              qinet_error *error);
+
+/* The same for ascending points. A point may first move a little, to one whose
+ * value is known. */
+QINET_CHECKED qinet_status qinet_batch_sample_thriftily(qinet_batch *batch, qinet_source *source,
+                                                        qinet_error *error);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "src/activation/activation.h"
 #include "src/fit/rounding.h"
+#include <float.h>
 #include <stdlib.h>
 
 /* Aliasing has about one period in a cell, so two points could miss it. Samples are kept for all
@@ -11,6 +12,19 @@
 #define MOST_POINTS 4.0
 /* So many points next to each end close in on it as Chebyshev's do. */
 #define END_POINTS 30.0
+#define MOST_WORK 3e10
+/* The largest weight that the limit on a forward pass leaves room for, and the largest product of a
+ * weight and its bias, in that limit over an ulp of 1. */
+#define ROOM_FOR_WEIGHT 0.35
+#define ROOM_FOR_PRODUCT 1.0
+/* No penalty holds a weight below so many times the variation of f over so many points nearby. */
+#define NATURAL_WEIGHT 4.0
+#define NATURAL_RAMP_WEIGHT 0.1
+
+enum {
+    NEARBY_POINTS = 16,
+    WORK_PLACES = 16
+};
 
 /* How far the point that is `steps` from an end lies from it, in the steps of the middle. */
 static double graded_distance(double steps, double end_points) {
@@ -38,7 +52,7 @@ static qinet_status sample(qinet_batch *batch, const qinet_map *map, size_t step
             x = (qinet_dd){i == 0 ? map->interval.lower : map->interval.upper, 0};
         qinet_batch_place(batch, i, x, derivative / (steps * END_POINTS), source);
     }
-    return qinet_batch_sample(batch, batch->count, source, error);
+    return qinet_batch_sample_thriftily(batch, source, error);
 }
 
 static qinet_status provide_samples(qinet_layout *layout, qinet_source *source, size_t width,
@@ -51,60 +65,120 @@ static qinet_status provide_samples(qinet_layout *layout, qinet_source *source, 
     return sample(&layout->held_out, &layout->map, steps, true, source, error);
 }
 
+/* Rounding w x moves a neuron by an ulp of its bias, so far from 0 a sharp one must weigh little.
+ * So must a sharp ramp anywhere, whose term grows all along the interval. */
+static void set_penalties(qinet_grid *grid, const qinet_layout *layout, qinet_limits limits) {
+    const qinet_batch *b = &layout->fitted;
+    bool ramps = qinet_grid_first(grid) > 0;
+    double length = grid->interval.upper - grid->interval.lower;
+    double natural = ramps ? NATURAL_RAMP_WEIGHT : NATURAL_WEIGHT;
+    double usual_weight = limits.error / layout->ridge;
+    for (size_t j = qinet_grid_first(grid); j < grid->width; j++) {
+        size_t middle = (size_t)((double)j / (double)grid->width * (double)b->count);
+        double variation = 0;
+        for (size_t i = middle < NEARBY_POINTS ? 1 : middle - NEARBY_POINTS + 1;
+             i < b->count && i < middle + NEARBY_POINTS; i++)
+            variation += fabs(b->y[i] - b->y[i - 1]);
+        double lever = fabs(grid->biases[j]) + (ramps ? grid->slopes[j] * length : 0);
+        double room = ROOM_FOR_PRODUCT * limits.forward / DBL_EPSILON / lever;
+        grid->penalties[j] = fmax(1, usual_weight / fmax(room, natural * variation));
+    }
+}
+
+/* The points times the mean square of the number of unsaturated neurons. */
+static double work_of(const qinet_grid *grid, const qinet_batch *b) {
+    double reach = qinet_grid_reach(grid->activation, DBL_EPSILON), sum = 0;
+    for (size_t k = 0; k < WORK_PLACES; k++) {
+        double x = b->x[(2 * k + 1) * b->count / (2 * WORK_PLACES)], active = 0;
+        for (size_t j = 0; j < grid->width; j++)
+            active += fabs(grid->slopes[j] * x + grid->biases[j]) < reach;
+        sum += active * active;
+    }
+    return sum / WORK_PLACES * (double)b->count;
+}
+
 static double larger(double largest, double error) {
     return isnan(error) ? INFINITY : fmax(largest, fabs(error));
 }
 
-/* `residuals` are those of the fitted points, and `values` is room for the others. */
-static qinet_status assess(qinet_trial *trial, double *knot_errors, const double *residuals,
-                           qinet_dd *values, const qinet_layout *layout,
-                           const qinet_control *control, qinet_error *error) {
+static void note_strain(double *strain, const qinet_map *map, double share, double size) {
+    size_t knot = qinet_map_knot_at(map, share);
+    strain[knot] = fmax(strain[knot], size);
+}
+
+/* `residuals` are those of the fitted points, and `values` the network's at the others. */
+static void assess(qinet_trial *trial, double *strain, const double *residuals,
+                   const qinet_dd *values, const qinet_layout *layout) {
     const qinet_batch *b = &layout->held_out;
-    QINET_TRY(qinet_network_values_sorted_dd(values, qinet_network_parameters(trial->network), 0,
-                                             b->x, b->x_low, b->count, control, error));
     for (size_t i = 0; i < b->count; i++) {
         double size = larger(larger(fabs(residuals[i]), residuals[i + 1]),
                              qinet_distance((qinet_dd){b->y[i], b->y_low[i]}, values[i]));
-        if (size > trial->error) {
+        if (size > trial->error || i == 0) {
             trial->error = size;
             trial->at = b->x[i];
         }
-        if (knot_errors) {
-            double *near =
-                &knot_errors[qinet_map_knot_at(&layout->map, share_at(i + 0.5, b->count))];
-            *near = fmax(*near, size);
-        }
+        if (strain)
+            note_strain(strain, &layout->map, share_at((double)i + 0.5, b->count), size);
     }
-    return QINET_OK;
 }
 
-static qinet_status fit_and_assess(qinet_trial *trial, double *knot_errors,
-                                   const qinet_layout *layout, const qinet_grid *grid,
-                                   const qinet_control *control, double worthwhile,
+static void note_weights(double *strain, const double *weights, const qinet_layout *layout,
+                         const qinet_grid *grid, qinet_limits limits) {
+    double cells = qinet_grid_cells(grid, layout->halo);
+    double error_per_weight = limits.error / limits.forward * DBL_EPSILON / ROOM_FOR_WEIGHT;
+    for (size_t j = qinet_grid_first(grid); j < grid->width; j++)
+        note_strain(strain, &layout->map, qinet_grid_index(grid, j, cells) / cells,
+                    fabs(weights[j]) * error_per_weight);
+}
+
+static qinet_status fit_and_assess(qinet_trial *trial, double *strain, const qinet_layout *layout,
+                                   const qinet_grid *grid, const qinet_control *control,
                                    qinet_error *error) {
-    const qinet_batch *b = &layout->fitted;
+    const qinet_batch *b = &layout->fitted, *other = &layout->held_out;
     qinet_points points = {b->count, b->x, b->x_low, b->y, b->y_low, NULL};
     double *residuals = calloc(b->count, sizeof *residuals);
-    qinet_dd *values = calloc(b->count, sizeof *values);
+    qinet_dd *values = calloc(other->count, sizeof *values);
     qinet_status status = residuals && values ? qinet_readout(&trial->network, residuals, grid,
                                                               points, layout->ridge, control, error)
                                               : QINET_OUT_OF_MEMORY(error);
+    if (status == QINET_OK && qinet_grid_first(grid) > 0)
+        status = qinet_turn_ramps_outward(&trial->network, error);
     if (status == QINET_OK)
-        status = assess(trial, knot_errors, residuals, values, layout, control, error);
-    if (status == QINET_OK && layout->map.knots)
-        status = qinet_put_small_weights_first(&trial->network, error);
-    if (status == QINET_OK && trial->error <= worthwhile) {
         status =
-            qinet_measure_rounding(&trial->forward, trial->network, b->x, b->count, control, error);
-        trial->forward = hypot(trial->forward, trial->error);
-    }
+            qinet_network_values_sorted_dd(values, qinet_network_parameters(trial->network), 0,
+                                           other->x, other->x_low, other->count, control, error);
+    if (status == QINET_OK)
+        assess(trial, strain, residuals, values, layout);
     free(residuals);
     free(values);
     return status;
 }
 
-qinet_status qinet_trial_run(qinet_trial *trial, double *knot_errors, qinet_layout *layout,
-                             qinet_source *source, size_t width, double worthwhile,
+static qinet_status run_on_grid(qinet_trial *trial, double *strain, const qinet_layout *layout,
+                                qinet_grid *grid, qinet_limits limits, const qinet_control *control,
+                                qinet_error *error) {
+    qinet_map_place(grid, &layout->map, layout->halo, layout->bandwidth);
+    if (trial->kind == QINET_GRID_GRADED)
+        set_penalties(grid, layout, limits);
+    trial->work = work_of(grid, &layout->fitted);
+    if (trial->work > MOST_WORK)
+        return QINET_FAIL(error, QINET_ERROR_LIMIT, "too many neurons overlap");
+    QINET_TRY(fit_and_assess(trial, strain, layout, grid, control, error));
+    if (strain)
+        note_weights(strain, qinet_network_parameters(trial->network)->weights, layout, grid,
+                     limits);
+    if (trial->kind == QINET_GRID_GRADED && qinet_grid_first(grid) == 0)
+        QINET_TRY(qinet_put_small_weights_first(&trial->network, error));
+    if (trial->error <= limits.error) {
+        QINET_TRY(qinet_forward_noise(&trial->forward, trial->network, layout->fitted.x,
+                                      layout->fitted.count, error));
+        trial->forward += trial->error / 2; /* the peaks of the two seldom meet */
+    }
+    return QINET_OK;
+}
+
+qinet_status qinet_trial_run(qinet_trial *trial, double *strain, qinet_layout *layout,
+                             qinet_source *source, size_t width, qinet_limits limits,
                              qinet_error *error) {
     const qinet_control *control = &source->options->control;
     source->progress.width = width;
@@ -112,10 +186,8 @@ qinet_status qinet_trial_run(qinet_trial *trial, double *knot_errors, qinet_layo
     QINET_TRY(provide_samples(layout, source, width, error));
     qinet_grid grid;
     QINET_TRY(qinet_grid_init(&grid, source->options->activation, source->interval, width, error));
-    qinet_map_place(&grid, &layout->map, layout->halo, layout->bandwidth);
     *trial = (qinet_trial){.width = width, .kind = qinet_layout_kind(layout)};
-    qinet_status status =
-        fit_and_assess(trial, knot_errors, layout, &grid, control, worthwhile, error);
+    qinet_status status = run_on_grid(trial, strain, layout, &grid, limits, control, error);
     if (status != QINET_OK)
         qinet_network_free(trial->network);
     qinet_grid_clear(&grid);

@@ -9,13 +9,21 @@ typedef struct {
     size_t width;
     qinet_grid_kind kind;
     double error, at; /* the largest at a sample, in exact arithmetic, and its place */
-    double forward;   /* the same for a plain forward pass; 0 if it was not measured */
+    double
+        forward; /* about the largest error of a plain forward pass; 0 if the error is too large */
+    double work; /* about how many multiplications it took */
 } qinet_trial;
 
-/* The forward pass is measured only if the error is at most `worthwhile`. `knot_errors` is NULL, or
- * a zero for each knot of the map, which is raised to the largest error near it. */
-QINET_CHECKED qinet_status qinet_trial_run(qinet_trial *trial, double *knot_errors,
-                                           qinet_layout *layout, qinet_source *source, size_t width,
-                                           double worthwhile, qinet_error *error);
+/* What a trial's two figures should be within. */
+typedef struct {
+    double error, forward;
+} qinet_limits;
+
+/* `strain` is NULL, or a zero for each knot of the map. It is raised to the largest error near the
+ * knot, or to the error that would be as bad as the largest weight there. QINET_ERROR_LIMIT if the
+ * problem is too large. */
+QINET_CHECKED qinet_status qinet_trial_run(qinet_trial *trial, double *strain, qinet_layout *layout,
+                                           qinet_source *source, size_t width, qinet_limits limits,
+                                           qinet_error *error);
 
 #endif
