@@ -110,7 +110,8 @@ static qinet_status choose_the_rest(qinet_table_layout *layout, qinet_error *err
         return QINET_OK;
     }
     if (count < needed)
-        qinet_error_set(error, "x and y need a column of numbers each, and there is none for y");
+        qinet_error_set(error,
+                        "x and y need a column of numbers each, but too few columns hold any");
     else
         qinet_error_set(error,
                         "more than two columns hold numbers: choose by name or number with "

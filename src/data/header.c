@@ -25,7 +25,23 @@ static bool starts_like_a_number(qinet_field cell) {
     return i < cell.length && cell.text[i] >= '0' && cell.text[i] <= '9';
 }
 
+/* As in "1;2" above rows that have commas. */
+static bool has_another_separator(qinet_field cell) {
+    bool separated = false;
+    for (size_t i = 0; i < cell.length; i++) {
+        if (!strchr("0123456789+-.eE,;|\t ", cell.text[i]))
+            return false;
+        separated |= strchr(",;|\t ", cell.text[i]) != NULL;
+    }
+    return separated && starts_like_a_number(cell);
+}
+
 static bool might_be_data(const qinet_table_layout *layout, const qinet_row *row) {
+    qinet_field first = row->cells[0];
+    if (has_another_separator(first))
+        return true;
+    if (first.length > 1 && strchr(":=", first.text[first.length - 1])) /* "Points: 100" */
+        return false;
     size_t words = qinet_row_tally(row, QINET_FIELD_TEXT);
     if (words == 0 || (words == 1 && qinet_row_tally(row, QINET_FIELD_NUMBER) > 0))
         return true;
@@ -73,14 +89,18 @@ static bool omits_first_heading(const qinet_table_layout *layout, const qinet_ro
     return layout->separator != ',' && row->quoted && row->count + 1 == layout->width;
 }
 
-/* How many of the names for x and y the row holds. */
+/* Whether the cell is the name wanted for x (axis 0) or for y (axis 1). */
+static bool is_named(qinet_field cell, const qinet_table_options *options, int axis) {
+    const char *asked = axis ? options->y_column : options->x_column;
+    return !is_value(cell) && qinet_heading_match(cell, asked ? asked : axis ? "y" : "x");
+}
+
+/* How many of the two names the row holds. */
 static int count_wanted(const qinet_row *row, const qinet_table_options *options) {
-    const char *wanted[] = {options->x_column ? options->x_column : "x",
-                            options->y_column ? options->y_column : "y"};
     bool found[2] = {false, false};
     for (size_t i = 0; i < row->filled; i++)
-        for (int k = 0; k < 2; k++)
-            found[k] |= !is_value(row->cells[i]) && qinet_heading_match(row->cells[i], wanted[k]);
+        for (int axis = 0; axis < 2; axis++)
+            found[axis] |= is_named(row->cells[i], options, axis);
     return found[0] + found[1];
 }
 
@@ -120,12 +140,16 @@ static qinet_status find_rows(qinet_table_layout *layout, qinet_rows *rows,
             return QINET_OK;
         int wanted = count_wanted(row, options);
         bool sound = !row->comment && is_sound_data(layout, row);
-        bool heads = numbers_the_columns(row) || wanted == 2 ||
-                     (wanted == 1 && !layout->first_row && !named);
+        /* A header may hold numbers, as "x,300,400" does. */
+        bool heads = wanted == 2 || numbers_the_columns(row) ||
+                     (!named && layout->columns[0].numeric && is_named(row->cells[0], options, 0));
         if (sound || (!heads && might_be_data(layout, row))) {
             if (!row->comment && !layout->first_row)
                 layout->first_row = row->number;
-            if (sound || (named && !row->comment))
+            /* A setting starts with its name, so a full row that starts with a number is none. */
+            bool no_setting =
+                layout->separator != ' ' && row->count == layout->width && is_value(row->cells[0]);
+            if (sound || (!row->comment && (named || no_setting)))
                 return QINET_OK;
             continue;
         }

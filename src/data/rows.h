@@ -37,6 +37,6 @@ void qinet_rows_close(qinet_rows *rows);
 void qinet_rows_restart(qinet_rows *rows, char separator, bool preview);
 
 /* The next row that is not empty. It lasts until the next call. */
-qinet_status qinet_rows_next(const qinet_row **row, qinet_rows *rows, qinet_error *error);
+qinet_status qinet_rows_next(const qinet_row **next, qinet_rows *rows, qinet_error *error);
 
 #endif

@@ -85,7 +85,8 @@ static qinet_status read_cell(double *value, reader *r, const qinet_row *row, si
     if (qinet_field_classify(cell) == QINET_FIELD_MISSING)
         fault = "is not a finite number: correct the row or remove it";
     else if (qinet_field_classify(cell) == QINET_FIELD_NUMBER)
-        fault = r->decimal == '.' ? "has a decimal comma, but the table's mark is the point"
+        fault = r->decimal == '.' ? "has a decimal comma, but the table's mark is the point; if "
+                                    "points group thousands, give --decimal comma"
                                   : "has a decimal point, but the table's mark is the comma";
     return refuse_cell(r, row, column, fault, error);
 }
@@ -156,7 +157,9 @@ static qinet_status read_rows(qinet_table *table, reader *r, qinet_rows *rows, q
         if (row->comment || row->number < layout->first_row)
             continue;
         qinet_status status = add_row(table, r, row, error);
-        if (status == QINET_ERROR_FORMAT && table->count == 0 && !layout->header_row && error)
+        if (status == QINET_ERROR_FORMAT && table->count == 0 && error &&
+            (!layout->header_row || layout->separator == ' ') &&
+            qinet_row_tally(row, QINET_FIELD_TEXT) > 0)
             qinet_error_set(error, "%s; if the row is not data, pass over it with --skip %zu",
                             error->message, row->number);
         QINET_TRY(status);

@@ -59,6 +59,7 @@ Test(data_table, separators_and_line_ends) {
 
 Test(data_table, titles_headers_and_comments) {
     accepts("Run 12, \"second try\"\n\nrate,100\nrange,0,1\ntime,volts\ns,V\n" COMMAS, DEFAULTS);
+    accepts("Date: 2024-01-05\nPoints: 3\n\n" SPACES, DEFAULTS);
     accepts("sep=,\nx,y\n" COMMAS, DEFAULTS);
     accepts("Measured on 3 March\ntime (s) volts (V)\n" SPACES, COLUMNS("TIME", NULL));
     accepts("# a,\"b\n% 1,2\n-1,0.25 # first\n#5,6\n0.5,1234.5\n// c\n2,-0.003\n", DEFAULTS);
@@ -84,7 +85,7 @@ Test(data_table, columns) {
     refuses(THREE, COLUMNS("0", "1"), "1 to 3");
     refuses(THREE, COLUMNS("2", "2"), "both column 2");
     refuses("x,y,y\n" THREE, DEFAULTS, "columns 2 and 3");
-    refuses("x\n1.5\n2.5\n", DEFAULTS, "none for y");
+    refuses("x\n1.5\n2.5\n", DEFAULTS, "too few columns");
 }
 
 Test(data_table, a_bad_cell_is_named_even_in_the_first_row) {
@@ -100,6 +101,9 @@ Test(data_table, a_bad_cell_is_named_even_in_the_first_row) {
     }
     refuses("x,y\nNaN,NaN\n" COMMAS, DEFAULTS, "row 2, column 1");
     refuses("x,y\n1 m,2 V\n" COMMAS, DEFAULTS, "row 2, column 1");
+    refuses("1;2\n" COMMAS, DEFAULTS, "row 1, column 1");
+    refuses("t,v\n1,abc\nfoo,bar\n" COMMAS, DEFAULTS, "row 2, column 2");
+    refuses("NaN,2,y\n1,2,n\n3,4,y\n", DEFAULTS, "row 1, column 1");
     refuses("about 3 4\n" SPACES, DEFAULTS, "--skip 1");
     refuses("x,y\n1,\n2,\n", DEFAULTS, "row 2, column 2 (y) is empty");
     refuses("x\ty\tz\n1\t2\t3\n4\t\t6\n7\t8\t\n", DEFAULTS, "row 3, column 2");
