@@ -67,7 +67,7 @@ static qinet_status triangulate(design *a, qinet_error *error) {
 qinet_status qinet_singular_values(qinet_spectrum *spectrum, double *matrix, size_t rows,
                                    size_t columns, qinet_error *error) {
     /* With fewer rows than columns, the last values are zero. */
-    spectrum->values = calloc(columns, sizeof *spectrum->values);
+    spectrum->values = calloc(columns + 1, sizeof *spectrum->values);
     if (!spectrum->values)
         return QINET_OUT_OF_MEMORY(error);
     int fault = LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'N', (int)rows, (int)columns, matrix, (int)rows,

@@ -17,13 +17,16 @@ static const double REDUNDANT_SHARE = 0.9;
 static const double HEAVY_CANCELLATION = 30, VARIATION_SHARE = 0.125;
 /* A lambda below this share of the good one makes neighbours nearly alike. */
 static const double FLAT_SHARE = 0.5;
-/* A lambda above this multiple of the one that suits an error, allows no smaller error. */
+/* Aliasing is to blame above these multiples of the lambda that suits the error, and the good one.
+ */
 static const double ALIASING_SHARE = 0.9, GROSS_ALIASING = 1.25;
+/* Noise leaves neighbouring residuals at most this correlated, give or take chance. */
+static const double WHITE_CORRELATION = 0.2;
 /* An error that is a large part of the target shows that the two are unrelated. */
 static const double UNRELATED = 0.3;
 
 enum {
-    END_SHARE = 8, /* an end is one part in so many of the points */
+    END_SHARE = 4, /* an end is one part in so many of the points */
     LEAST_NOISE_POINTS = 16,
     MOST_TRIAL_WIDTH = 4096 /* of the even grid that is tried for comparison */
 };
@@ -52,16 +55,29 @@ static double largest(const double *values, size_t first, size_t end) {
     return most;
 }
 
-/* The residuals of neighbours are uncorrelated, within three standard deviations. */
+/* Judges the mean residual at each x: against the scatter among repeats if they are many, and
+ * otherwise by its correlation with its neighbour. */
 static bool is_white(const qinet_trace *trace) {
-    double size = largest(trace->residuals, 0, trace->count), squares = 0, products = 0;
-    for (size_t i = 0; i < trace->count; i++) {
-        double r = trace->residuals[i] / size;
-        squares += r * r;
-        products += i > 0 ? r * (trace->residuals[i - 1] / size) : 0;
+    double size = largest(trace->residuals, 0, trace->count), previous = 0, places = 0;
+    double squares = 0, products = 0, total = 0, explained = 0;
+    for (size_t first = 0, end; first < trace->count; first = end) {
+        double sum = 0;
+        for (end = first; end < trace->count && trace->x[end] == trace->x[first]; end++) {
+            sum += trace->residuals[end] / size;
+            total += pow(trace->residuals[end] / size, 2);
+        }
+        double mean = sum / (double)(end - first);
+        explained += mean * sum;
+        squares += mean * mean;
+        products += mean * previous;
+        previous = mean;
+        places++;
     }
-    return trace->count >= LEAST_NOISE_POINTS &&
-           products / squares < fmin(3 / sqrt((double)trace->count), 0.25) + 0.1;
+    double repeats = (double)trace->count - places;
+    if (repeats >= places)
+        return explained / places <= BETTER * (total - explained) / repeats;
+    return places >= LEAST_NOISE_POINTS &&
+           products / squares < WHITE_CORRELATION + 1 / sqrt(places);
 }
 
 static qinet_status try_even_grid(evidence *e, const qinet_examination *exam, qinet_error *error) {
@@ -91,14 +107,14 @@ static qinet_status gather(evidence *e, const qinet_examination *exam, qinet_err
     const qinet_diagnosis *d = exam->result;
     const qinet_trace *trace = &exam->trace;
     size_t end = trace->count / END_SHARE;
-    *e = (evidence){
-        .error = d->max_error / exam->scale,
-        .goal = qinet_default_tolerance(1, exam->variation),
-        .even_error = NAN,
-        .refit_gain =
-            d->frontier.count ? d->relative_l2 / d->frontier.values[d->frontier.count - 1] : NAN,
-        .end_excess = d->max_error / largest(trace->residuals, 2 * end, trace->count - 2 * end),
-        .white = exam->options.samples.count && is_white(trace)};
+    *e = (evidence){.error = d->max_error / exam->scale,
+                    .goal = qinet_default_tolerance(1, exam->variation),
+                    .even_error = NAN,
+                    .refit_gain = d->frontier.count
+                                      ? d->relative_l2 / d->frontier.values[d->frontier.count - 1]
+                                      : NAN,
+                    .end_excess = d->max_error / largest(trace->residuals, end, trace->count - end),
+                    .white = exam->options.samples.count && is_white(trace)};
     /* With no more points than neurons, any grid would pass through them. */
     if (e->error > MARGIN * e->goal && d->active <= MOST_TRIAL_WIDTH &&
         exam->options.max_design_width > 0 && trace->count > d->active)
@@ -201,7 +217,7 @@ static void explain_numbers(qinet_diagnosis *d, const qinet_examination *exam, c
             "enough shows only against a target.");
     else if (d->limit == QINET_LIMIT_NOISE)
         SAY("Noise in the samples limits this network: its residuals, %.1e of the values in L2, "
-            "are uncorrelated, so a closer fit would only follow the noise.",
+            "are without pattern, so a closer fit would only follow the noise.",
             d->relative_l2);
     else
         SAY("Single precision limits this network: its parameters were rounded to F32, which "

@@ -192,6 +192,13 @@ Test(diagnose, tells_noise_in_samples_from_a_fault) {
         qinet_diagnosis_free(d);
     }
     qinet_diagnosis *d;
+    for (size_t i = POINTS; i-- > 0;) { /* ten repeats at each place */
+        y[i] += sin(2 * M_PI * x[i - i % 10]) - sin(2 * M_PI * x[i]);
+        x[i] = x[i - i % 10];
+    }
+    ASSERT_OK(qinet_diagnose(&d, good, &options, &error));
+    cr_expect_eq(d->limit, QINET_LIMIT_NOISE, "%s", d->summary);
+    qinet_diagnosis_free(d);
     y[7] = NAN;
     ASSERT_FAILS(qinet_diagnose(&d, good, &options, &error), QINET_ERROR_ARGUMENT, "index 7");
     options.target.evaluate = sine;
