@@ -8,7 +8,6 @@ enum {
     FOLDS = 8,               /* each holds out every eighth point */
     FEW_POINTS = 32,         /* up to so many, each is held out alone */
     VALIDATED_POINTS = 1024, /* folds are run until they have fitted so many points in all */
-    FRONT = 200,             /* neurons that are unsaturated at a point, for counting work */
     POINTS_PER_CELL = 3,     /* for which QINET_LEAST_RIDGE is stated */
     NO_FOLD = -1
 };
@@ -102,20 +101,33 @@ static void gather_rows(qinet_weighted *rows, const qinet_weighted *points, int 
         qinet_weighted_add(rows, interval.upper, last.value, g.weight);
 }
 
+/* Least squares costs the square of the number of unsaturated neurons at each row. That number is
+ * about 200 on an even grid, but the whole width on one that spans many decades. */
+static double work_of(const qinet_grid *grid, const qinet_weighted *rows) {
+    double reach = qinet_grid_reach(grid->activation, LEAST_AIM), entries = 0;
+    for (size_t j = 0; j < grid->width; j++) {
+        double centre = centre_of(grid, j), radius = reach / grid->slopes[j];
+        entries += (double)(qinet_count_below(rows->x, rows->count, centre + radius) -
+                            qinet_count_below(rows->x, rows->count, centre - radius));
+    }
+    return entries * entries / (double)rows->count;
+}
+
 /* Raises *overshoot to the most by which the network leaves the range of the values, at any row. */
 static qinet_status fit_fold(qinet_network **network, double *overshoot, const qinet_grid *grid,
                              double level, qinet_sample_problem *problem, int fold, int exponent,
                              qinet_error *error) {
     qinet_weighted rows;
-    QINET_TRY(qinet_weighted_init(&rows, problem->points.count + 2 * grid->width + 2, error));
+    size_t capacity = problem->points.count + 2 * grid->width + 2; /* with guides at both ends */
+    QINET_TRY(qinet_weighted_init(&rows, capacity, error));
     gather_rows(&rows, &problem->points, fold, (guides){grid, 0, level / GUIDE_SLACK});
     for (size_t i = 0; i < rows.count; i++)
         rows.y[i] = scalbn(rows.y[i], exponent);
     double crowding = fmax((double)rows.count / (double)grid->width / POINTS_PER_CELL, 1);
     double ridge = fmax(RIDGE_SHARE * level, QINET_LEAST_RIDGE * sqrt(crowding));
-    problem->work += (double)rows.count * pow(fmin((double)grid->width, FRONT), 2);
+    problem->work += work_of(grid, &rows);
     qinet_points view = {.count = rows.count, .x = rows.x, .y = rows.y, .weights = rows.weights};
-    double *residuals = malloc(rows.count * sizeof *residuals);
+    double *residuals = malloc(capacity * sizeof *residuals);
     qinet_status status = residuals ? qinet_readout(network, residuals, grid, view, ridge,
                                                     &problem->options->control, error)
                                     : QINET_OUT_OF_MEMORY(error);

@@ -1,5 +1,4 @@
-/* samples -> series -> partition -> points -> candidates -> network. docs/data.md gives the method.
- */
+/* samples -> series -> partition -> points -> candidates -> network: see docs/data.md. */
 #include <qinet/fit_samples.h>
 
 #include "src/samples/candidate.h"
@@ -13,6 +12,8 @@ enum {
     NEURONS_PER_SEGMENT = 8
 };
 
+/* Of an interval; its reciprocal is the shortest. Beyond them centres or slopes overflow. */
+static const double LONGEST = 1e303;
 /* Held-out errors are few, so the search aims this far below a tolerance. */
 static const double SAFETY = 0.7;
 /* What a segment's polynomial may leave: this share of the tolerance, or about the rounding. */
@@ -87,12 +88,11 @@ static void conclude(qinet_samples_report *r, const qinet_candidate *best, bool 
         isnan(held_out) ? NAN : fmax(scalbn(best->max_error, exponent), r->residual_max);
     r->noise = scalbn(problem->partition->noise, exponent);
     r->grid = best->grid;
-    /* With two samples there is no estimate, and the residuals must answer for a given tolerance.
-     */
+    /* Two samples give no estimate, so their residuals answer for a tolerance that was given. */
     if ((has_tolerance(problem->options) ? fmax(r->estimated_error, r->residual_max)
                                          : r->estimated_error) <= r->tolerance)
         r->stop = QINET_SAMPLES_TOLERANCE;
-    else if (r->estimated_rms <= NOISE_MARGIN * r->noise)
+    else if (fmax(r->estimated_rms, r->residual_rms) <= NOISE_MARGIN * r->noise)
         r->stop = QINET_SAMPLES_NOISE;
     else if (best->width == problem->max_width)
         r->stop = QINET_SAMPLES_WIDTH;
@@ -138,6 +138,11 @@ static qinet_status fit_series(qinet_network **network, qinet_samples_report *re
                                qinet_interval interval, const qinet_fit_options *options,
                                qinet_error *error) {
     QINET_TRY(qinet_interval_check(interval, error));
+    double length = interval.upper - interval.lower;
+    if (length < 1 / LONGEST || length > LONGEST)
+        return QINET_FAIL(error, QINET_ERROR_LIMIT,
+                          "x spans %g, which is too %s for the slopes of neurons: rescale it",
+                          length, length < 1 ? "little" : "much");
     double tolerance = find_tolerance(series, options);
     *report = (qinet_samples_report){.count = series->samples,
                                      .tolerance = scalbn(tolerance, series->exponent),

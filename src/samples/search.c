@@ -21,7 +21,8 @@ static const double FORWARD_SLACK = 2, FORWARD_SHARE = 0.1;
 static const double SWING_PRICE = 1, FREE_SWING = 0.25;
 /* Samples that show no noise should be met, unless that about doubles the held-out error. */
 static const double MISFIT_PRICE = 0.04, NEGLIGIBLE_MISFIT = 1e-10;
-static const double CELLS_PER_POINT = 1.5; /* at most */
+/* The most cells for each point, and for passing between scales where points are fewer. */
+static const double CELLS_PER_POINT = 1.5, PASSING_CELLS = 300;
 static const double CELLS_STRIDE = 1.4, LEVEL_STRIDE = 100;
 static const double LEAST_LEVEL = DBL_EPSILON / 8, GREATEST_LEVEL = 1, UNKNOWN_LEVEL = 1e-8;
 static const double TOLERANCE_SHARE = 0.1; /* that the first level is */
@@ -148,19 +149,17 @@ static double guess_level(const qinet_sample_problem *problem) {
     return shown ? level : fmax(level, UNKNOWN_LEVEL);
 }
 
-static search begin(qinet_sample_problem *problem, qinet_grid_kind grid, double work_limit) {
-    return (search){.problem = problem,
-                    .best.grid = grid,
-                    .most_cells = fmin((double)problem->max_width,
-                                       CELLS_PER_POINT * (double)problem->points.count),
-                    .work_limit = work_limit};
+static search begin(qinet_sample_problem *problem, qinet_grid_kind grid, double most_cells,
+                    double work_limit) {
+    return (search){
+        .problem = problem, .best.grid = grid, .most_cells = most_cells, .work_limit = work_limit};
 }
 
 /* Holds out every point in turn, for the estimate. The search goes on if that shows the tolerance
  * to have been met by luck. */
-static qinet_status confirm(qinet_candidate *best, qinet_sample_problem *problem,
+static qinet_status confirm(qinet_candidate *best, qinet_sample_problem *problem, double most_cells,
                             qinet_error *error) {
-    search s = begin(problem, best->grid, WORK_BUDGET);
+    search s = begin(problem, best->grid, most_cells, WORK_BUDGET);
     bool improved;
     problem->thorough = true;
     QINET_TRY(attempt(&improved, &s, best->cells, best->level, error));
@@ -176,13 +175,17 @@ qinet_status qinet_candidate_search(qinet_candidate *best, bool *cut_short,
     double level = guess_level(problem), graded, even;
     QINET_TRY(guess_cells(&graded, QINET_GRID_GRADED, level, problem, error));
     QINET_TRY(guess_cells(&even, QINET_GRID_UNIFORM, level, problem, error));
+    double most_cells =
+        fmin(CELLS_PER_POINT * fmax((double)problem->points.count, fmin(graded, PASSING_CELLS)),
+             (double)problem->max_width);
     size_t count = 0;
     if (asked == QINET_GRID_UNIFORM || (asked == QINET_GRID_AUTO && even < HOPELESS * graded))
         kinds[count++] = QINET_GRID_UNIFORM;
     if (count == 0 || (asked == QINET_GRID_AUTO && even > WORTHWHILE * graded))
         kinds[count++] = QINET_GRID_GRADED;
     for (size_t k = 0; k < count; k++) {
-        search s = begin(problem, kinds[k], WORK_BUDGET * (double)(k + 1) / (double)count);
+        search s =
+            begin(problem, kinds[k], most_cells, WORK_BUDGET * (double)(k + 1) / (double)count);
         bool improved;
         QINET_TRY(
             attempt(&improved, &s, kinds[k] == QINET_GRID_UNIFORM ? even : graded, level, error));
@@ -192,5 +195,5 @@ qinet_status qinet_candidate_search(qinet_candidate *best, bool *cut_short,
             *cut_short = problem->work > s.work_limit;
         }
     }
-    return problem->work < WORK_BUDGET / 2 ? confirm(best, problem, error) : QINET_OK;
+    return problem->work < WORK_BUDGET / 2 ? confirm(best, problem, most_cells, error) : QINET_OK;
 }

@@ -14,8 +14,7 @@ enum {
     SPIKE_LENGTH = 3
 };
 
-/* In variances of the noise: the mean square of a tail, and the square of a term, that stand out.
- */
+/* In variances of the noise: what stands out in the mean square of the tail, and in one term. */
 static const double LOUD_TAIL = 6, LOUD_TERM = 12;
 /* In standard deviations: of a correlation between neighbours, and of each sample of a spike. */
 static const double CORRELATED = 3, SPIKE_HEIGHT = 3.5;
@@ -82,7 +81,8 @@ void qinet_segment_condense(qinet_weighted *points, const qinet_segment *segment
             }
         }
         /* Averaging does not shrink the rounding of the point's own value. */
-        double share = DBL_EPSILON / 2 / fmax(segment->noise, DBL_EPSILON / 2);
+        double share =
+            DBL_EPSILON / 2 / fmax(fmax(segment->noise, series->scatter), DBL_EPSILON / 2);
         qinet_weighted_add(points, centre->key, centre->value + sum / samples,
                            1 / sqrt(fmax(1 / samples, share * share)));
     }
@@ -211,7 +211,7 @@ static void inspect_samples(qinet_segment *segment, const qinet_series *series, 
 /* Most segments that will be halved show it in a few of their samples, which are therefore tried
  * first. Their polynomial then serves to average all the samples, for a better one. */
 void qinet_segment_examine(qinet_segment *segment, const qinet_series *series, double negligible) {
-    double x[POINTS], y[POINTS], weights[POINTS];
+    double x[POINTS], y[POINTS] = {0}, weights[POINTS];
     qinet_weighted points = {0, x, y, weights};
     span s = span_of(segment, series);
     size_t groups = segment->count < POINTS ? segment->count : POINTS;

@@ -156,7 +156,8 @@ Test(samples, gaps_and_margins_stay_tame) {
     outcome o = RUN(.f = runge, .count = 200, .spacing = GAPPED, .noise = 1e-2);
     cr_expect_lt(o.max_error, 0.3);
     cr_expect_float_eq(o.report.largest_gap.upper, 0.5, 0.01);
-    const qinet_interval wider = {-3, 3};
+    const qinet_interval wider = {-3, 3}, vast = {-1e9, 1e9};
+    cr_expect_lt(RUN(.f = tanh, .count = 64, .interval = &vast).report.residual_max, 1e-9);
     cr_expect_lt(RUN(.f = tanh, .count = 100, .noise = 1e-3, .interval = &wider).max_error, 0.5);
 }
 
@@ -241,5 +242,8 @@ Test(samples, refusals) {
     ASSERT_FAILS(
         qinet_fit_samples(&network, NULL, (qinet_samples){x, y, 3}, NULL, &options, &error),
         QINET_ERROR_CANCELLED, "fitting");
+    x[0] = 0, x[1] = 1e-320;
+    ASSERT_FAILS(qinet_fit_samples(&network, NULL, (qinet_samples){x, y, 2}, NULL, NULL, &error),
+                 QINET_ERROR_LIMIT, "rescale");
     cr_expect_null(network);
 }
