@@ -23,6 +23,11 @@
 /* Beyond this the outermost piece might end past the largest double. */
 #define FARTHEST_END 1.5e308
 
+/* A network whose weights are all this small would lose the low parts of its values to underflow.
+ * It is compiled with the weights multiplied by LIFT, and the pieces are divided by that. */
+#define TINY_WEIGHT 0x1p-900
+#define LIFT 0x1p128
+
 enum {
     PIECES_PER_REPORT = 1 << 16
 };
@@ -35,6 +40,7 @@ typedef struct {
 
 typedef struct {
     const qinet_parameters *network;
+    double unit; /* the table is to hold the network times this */
     unsigned derivative;
     const qinet_control *control;
     qinet_sketch sketch;
@@ -112,6 +118,17 @@ static qinet_status note_lone(compiler *c, lone_point point, qinet_error *error)
 
 static qinet_status lay_row(double *middle, compiler *c, const row *r, qinet_error *error);
 
+/* A piece may overflow though the network does not, if its centre is outside the interval. */
+static qinet_status set_piece(compiler *c, size_t index, qinet_eval_piece piece, double x,
+                              qinet_error *error) {
+    for (int k = 0; k < QINET_PIECE_TERMS; k++) {
+        if (!isfinite(piece.c[k]))
+            return QINET_FAIL(error, QINET_ERROR_LIMIT, "the table overflows near x = %.17g", x);
+        c->pieces[index].c[k] = piece.c[k] * c->unit;
+    }
+    return QINET_OK;
+}
+
 /* `whole` is the piece, as a row of one. */
 static qinet_status fill_piece(compiler *c, size_t index, row whole, qinet_error *error) {
     if (++c->filled % PIECES_PER_REPORT == 0) {
@@ -124,10 +141,9 @@ static qinet_status fill_piece(compiler *c, size_t index, row whole, qinet_error
         return QINET_OK;
     if (whole.span.lower == whole.span.upper)
         return note_lone(c, (lone_point){whole.span.lower, index}, error);
-    if (whole.length <= least_spacing(c, whole.patch, whole.span)) {
-        c->pieces[index] = qinet_patch_cut(whole.patch, whole.centre, whole.length);
-        return QINET_OK;
-    }
+    if (whole.length <= least_spacing(c, whole.patch, whole.span))
+        return set_piece(c, index, qinet_patch_cut(whole.patch, whole.centre, whole.length),
+                         whole.span.lower, error);
 
     row finer = whole;
     finer.length /= 2;
@@ -177,12 +193,8 @@ static qinet_status fill_lone_pieces(compiler *c, qinet_error *error) {
             x[i] = c->lone[i].x;
         status = qinet_network_values_dd(y, c->network, c->derivative, x, c->lone_count, c->control,
                                          error);
-        for (size_t i = 0; status == QINET_OK && i < c->lone_count; i++) {
-            c->pieces[c->lone[i].piece].c[0] = y[i].high;
-            if (!isfinite(y[i].high))
-                status = QINET_FAIL(error, QINET_ERROR_LIMIT, "the network overflows at x = %.17g",
-                                    x[i]);
-        }
+        for (size_t i = 0; status == QINET_OK && i < c->lone_count; i++)
+            status = set_piece(c, c->lone[i].piece, (qinet_eval_piece){{y[i].high}}, x[i], error);
     } else {
         status = QINET_OUT_OF_MEMORY(error);
     }
@@ -211,17 +223,44 @@ static qinet_status lay_table(qinet_eval_table *table, compiler *c, qinet_error 
     return QINET_OK;
 }
 
+static qinet_status compile(qinet_eval_table *table, compiler c, qinet_error *error) {
+    QINET_TRY(qinet_sketch_draw(&c.sketch, c.network, c.derivative, c.control, error));
+    qinet_status status = lay_table(table, &c, error);
+    free(c.lone);
+    free(c.pieces);
+    free(c.sketch.patches);
+    return status;
+}
+
+static bool is_tiny(const qinet_parameters *network) {
+    double largest = fabs(network->constant);
+    for (size_t j = 0; j < network->width; j++)
+        largest = fmax(largest, fabs(network->weights[j]));
+    return largest < TINY_WEIGHT;
+}
+
 qinet_status qinet_eval_table_compile(qinet_eval_table *table, const qinet_parameters *network,
                                       unsigned derivative, const qinet_control *control,
                                       qinet_error *error) {
     if (fmax(-network->interval.lower, network->interval.upper) > FARTHEST_END)
         return QINET_FAIL(error, QINET_ERROR_LIMIT, "a table cannot reach beyond |x| = %g",
                           FARTHEST_END);
-    compiler c = {.network = network, .derivative = derivative, .control = control};
-    QINET_TRY(qinet_sketch_draw(&c.sketch, network, derivative, control, error));
-    qinet_status status = lay_table(table, &c, error);
-    free(c.lone);
-    free(c.pieces);
-    free(c.sketch.patches);
+    compiler c = {.network = network, .derivative = derivative, .control = control, .unit = 1};
+    /* Small weights say nothing of a derivative, which the slopes may make large. */
+    if (derivative > 0 || !is_tiny(network))
+        return compile(table, c, error);
+
+    double *weights = malloc(network->width * sizeof *weights);
+    if (!weights)
+        return QINET_OUT_OF_MEMORY(error);
+    for (size_t j = 0; j < network->width; j++)
+        weights[j] = network->weights[j] * LIFT;
+    qinet_parameters lifted = *network;
+    lifted.weights = weights;
+    lifted.constant *= LIFT;
+    c.network = &lifted;
+    c.unit = 1 / LIFT;
+    qinet_status status = compile(table, c, error);
+    free(weights);
     return status;
 }

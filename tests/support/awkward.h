@@ -20,6 +20,7 @@ static const awkward_case awkward_cases[] = {
     {"smooth", QINET_TANH, {0.1, 0.7}, {3, -2}, {-1, 0.3}, {0.5, 0.25}, 0.1, 0.4, 200},
     {"large values", QINET_TANH, {-1, 1}, {3}, {0.1}, {1e307}, 0, 1e307, 600},
     {"small values", QINET_TANH, {-1, 1}, {3}, {0.1}, {1e-300}, 0, 1e-300, 600},
+    {"nearly subnormal", QINET_TANH, {-1, 1}, {3}, {0.1}, {1e-306}, 0, 1e-306, 600},
     {"long interval", QINET_SILU, {-1e50, 1e50}, {3e-50}, {0.1}, {1}, 0, 3, 600},
     {"short interval", QINET_GELU, {-1e-200, 1e-200}, {3e200}, {0.1}, {1}, 0, 3, 600},
     {"longest interval", QINET_TANH, {0, 1.5e308}, {2e-308}, {-1}, {1}, 0, 1, 600},

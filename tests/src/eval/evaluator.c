@@ -229,6 +229,13 @@ Test(evaluator, compiling_can_fail) {
                  "overflow");
     qinet_network_free(network);
 
+    /* This one is finite on its interval, but not at 64, where its last piece is centred. */
+    network = network_make(
+        (qinet_parameters){QINET_GELU, {40, 63.99}, 1, w + 1, b, (double[]){0x1p1018}, 0, NULL});
+    ASSERT_FAILS(qinet_evaluator_new(&evaluator, network, NULL, &error), QINET_ERROR_LIMIT,
+                 "the table overflows");
+    qinet_network_free(network);
+
     network = awkward_network(&awkward_cases[0]);
     options = options_for(0);
     options.control.progress = cancel;
