@@ -19,12 +19,20 @@ static const char *const formulas[QINET_ACTIVATION_COUNT] = {
 
 /* In these, @ stands for the name and $ for the activation's formula. */
 
-static const char opening[] = "#ifndef QINET_EXPORTED_@\n"
-                              "#define QINET_EXPORTED_@\n\n"
-                              "#include <math.h>\n\n"
-                              "#ifdef __FAST_MATH__\n"
-                              "#error \"@_eval is not accurate under -ffast-math\"\n"
-                              "#endif\n\n";
+/* It refuses what the compiler reveals of arithmetic that would void the bound. */
+static const char opening[] =
+    "#ifndef QINET_EXPORTED_@\n"
+    "#define QINET_EXPORTED_@\n\n"
+    "#include <float.h>\n"
+    "#include <math.h>\n\n"
+    "#if defined __FAST_MATH__ || defined __ASSOCIATIVE_MATH__ || \\\n"
+    "    defined __RECIPROCAL_MATH__ || (defined __FINITE_MATH_ONLY__ && __FINITE_MATH_ONLY__)\n"
+    "#error \"@_eval is not accurate under -ffast-math, or a part of it\"\n"
+    "#endif\n"
+    "#if DBL_MANT_DIG != 53 || FLT_EVAL_METHOD == 2 || FLT_EVAL_METHOD < 0\n"
+    "#error \"@_eval needs IEEE doubles with no excess precision\"\n"
+    "#endif\n"
+    "typedef char @_constants_must_be_doubles[sizeof 1.0 == sizeof(double) ? 1 : -1];\n\n";
 
 static const char forward_pass[] =
     "static inline double @_eval(double x) {\n"

@@ -69,6 +69,15 @@ Test(export, follows_the_links_of_a_sharp_table) {
                      "net.h && grep -q '{NAN' net.h && ${CC:-cc} main.c -o main -lm && ./main");
 }
 
+Test(export, refuses_arithmetic_that_voids_the_bound) {
+    const char *const flags[] = {"-ffast-math", "-ffinite-math-only",
+                                 "-U__FLT_EVAL_METHOD__ -D__FLT_EVAL_METHOD__=2"};
+    scratch_write("main.c", "#include \"net.h\"\n");
+    PROGRAM_EXITS(0, "qinet fit 'exp(x)' -o net.st && qinet export net.st --table -o net.h");
+    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
+        PROGRAM_SAYS(1, "net_eval", "${CC:-cc} -std=c99 %s -c main.c", flags[i]);
+}
+
 Test(export, makes_an_identifier_of_any_file_name) {
     PROGRAM_EXITS(0, "qinet fit 'exp(x)' -o net.st");
     cr_assert_str_eq(
