@@ -56,6 +56,9 @@ static qinet_status certify(cli_run *run, qinet_error *error) {
         cli_json(run, "bound", cli_number(options.bound, QINET_ROUND_NEAREST));
     }
     cli_report_certificate(run, &certificate);
+    /* The evaluator's table depends on the interval. */
+    if (cli_given(run, "--on") && isfinite(certificate.eval_error))
+        cli_line(run, "note", "eval_error holds for qinet eval with the same --on");
     QINET_TRY(status);
     return conclude(&certificate, cli_given(run, "--bound"), error);
 }

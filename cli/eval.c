@@ -182,8 +182,9 @@ const cli_command cli_eval = {
         "a constant expression. With no X, points are read from standard input, one on\n"
         "each line, and answered as they come; blank lines are skipped.\n"
         "\n"
-        "The eval_error that certify proves holds for these values. A point outside the\n"
-        "interval is an error, since the network need not resemble its target there.",
+        "The eval_error that certify proves holds for these values, if both commands have\n"
+        "the same --on, or none. A point outside the interval is an error, since the\n"
+        "network need not resemble its target there.",
     .examples = "qinet eval sin.safetensors 0.1 -1/3 pi/4\n"
                 "seq -1 0.001 1 | qinet eval sin.safetensors --derivative 2",
     .min_operands = 1,

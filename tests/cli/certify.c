@@ -25,6 +25,11 @@ static void expect_error(const program_result *r, double error) {
               r->out);
 }
 
+Test(certify, says_that_eval_error_belongs_to_the_interval) {
+    cr_assert_not_null(strstr(PROGRAM_EXITS(0, "qinet certify net --on 0,1")->out, "same --on"));
+    cr_assert_null(strstr(PROGRAM_EXITS(0, "qinet certify net")->out, "same --on"));
+}
+
 Test(certify, proves_the_recorded_target) {
     const program_result *r = PROGRAM_EXITS(0, "qinet certify net --json");
     expect_error(r, 1 - tanh(1));
