@@ -6,6 +6,8 @@ AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -I$(srcdir)/include -I$(srcdir) $(MPFR_CFLAGS)
     $(FLINT_CFLAGS) $(CRITERION_CFLAGS)
 AM_CFLAGS = $(QINET_CFLAGS) $(OPENMP_CFLAGS) $(WARNING_CFLAGS)
 
+LIBRARY_LDFLAGS = -no-undefined -version-info $(QINET_LT_VERSION) -export-symbols-regex '^qinet_'
+
 partsdir = $(includedir)/qinet
 pkgconfigdir = $(libdir)/pkgconfig
 

@@ -37,7 +37,11 @@ PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterio
 AM_CONDITIONAL([HAVE_CRITERION], [test $have_criterion = yes])
 PKG_CHECK_MODULES([GSL], [gsl], [AC_DEFINE([HAVE_GSL], [1], [GSL can be timed as a peer.])], [:])
 AC_ARG_VAR([PYTHON], [the Python that runs the tests of the binding])
-AC_PATH_PROG([PYTHON], [python3], [python3])
+AC_PATH_PROGS_FEATURE_CHECK([PYTHON], [python3],
+  [AS_IF(["$ac_path_PYTHON" -c 'import numpy, pytest' 2>/dev/null],
+         [ac_cv_path_PYTHON=$ac_path_PYTHON ac_path_PYTHON_found=:])],
+  [ac_cv_path_PYTHON=python3])
+PYTHON=$ac_cv_path_PYTHON
 
 AC_CONFIG_FILES([Makefile src/qinet.pc ref/qinet-ref.pc])
 AC_OUTPUT

@@ -81,7 +81,7 @@ static qinet_status cardinal(cli_run *run, qinet_error *error) {
     return QINET_OK;
 }
 
-const cli_command cli_cardinal = {
+const cli_command cli_cardinal_command = {
     .name = "cardinal",
     .summary = "enclose the cardinal coefficients and the normalizer",
     .usage = "--lambda L [--kernel NAME] [--stencil K] [--digits D] [--sigma S]",

@@ -63,7 +63,7 @@ static qinet_status certify(cli_run *run, qinet_error *error) {
     return conclude(&certificate, cli_given(run, "--bound"), error);
 }
 
-const cli_command cli_certify = {
+const cli_command cli_certify_command = {
     .name = "certify",
     .summary = "prove the error of a network",
     .usage = "FILE [EXPR]",

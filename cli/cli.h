@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct cli_run cli_run;
 
-/* Each cli/NAME.c defines `const cli_command cli_NAME` and has a line in commands.def. */
+/* Each cli/NAME.c defines `const cli_command cli_NAME_command` and has a line in commands.def. */
 typedef struct {
     const char *name;
     const char *summary;     /* a phrase for the list of commands */

@@ -73,7 +73,7 @@ static qinet_status construct(cli_run *run, qinet_error *error) {
     return status == QINET_OK ? cli_save(run, run->network, error) : status;
 }
 
-const cli_command cli_construct = {
+const cli_command cli_construct_command = {
     .name = "construct",
     .summary = "build the quasi-interpolant network for a function, in closed form",
     .usage = "EXPR [--cells N] [--lambda L] [--halo R] [--stencil K] [--tol T] [-o FILE]",

@@ -237,7 +237,7 @@ static qinet_status diagnose(cli_run *run, qinet_error *error) {
     return status;
 }
 
-const cli_command cli_diagnose = {
+const cli_command cli_diagnose_command = {
     .name = "diagnose",
     .summary = "say what limits a network, and how to improve it",
     .usage = "FILE [EXPR]\nFILE --data TABLE",

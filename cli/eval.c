@@ -173,7 +173,7 @@ static qinet_status eval(cli_run *run, qinet_error *error) {
     return status;
 }
 
-const cli_command cli_eval = {
+const cli_command cli_eval_command = {
     .name = "eval",
     .summary = "evaluate a network or its derivative",
     .usage = "FILE [X ...]",

@@ -61,7 +61,7 @@ static qinet_status export(cli_run *run, qinet_error *error) {
     return QINET_OK;
 }
 
-const cli_command cli_export = {
+const cli_command cli_export_command = {
     .name = "export",
     .summary = "write a network as a C header",
     .usage = "FILE [EXPR] -o NAME.h",

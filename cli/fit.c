@@ -77,7 +77,7 @@ static qinet_status fit(cli_run *run, qinet_error *error) {
     return cli_save(run, run->network, error);
 }
 
-const cli_command cli_fit = {
+const cli_command cli_fit_command = {
     .name = "fit",
     .summary = "fit a network to a function and prove its error, or fit samples",
     .usage = "EXPR [--on A,B] [--tol T | --rtol T] [--width W] [-o FILE]\n--data FILE [the same "

@@ -69,7 +69,7 @@ static qinet_status info(cli_run *run, qinet_error *error) {
     return QINET_OK;
 }
 
-const cli_command cli_info = {
+const cli_command cli_info_command = {
     .name = "info",
     .summary = "describe a network file",
     .usage = "FILE",

@@ -12,15 +12,12 @@ enum {
     MAX_THREADS = 1024
 };
 
-/* cli_bound is the function that formats a bound. */
-#define cli_bound cli_bound_command
-
-#define CLI_COMMAND(name) extern const cli_command cli_##name;
+#define CLI_COMMAND(name) extern const cli_command cli_##name##_command;
 #include "cli/commands.def"
 #undef CLI_COMMAND
 
 const cli_command *const cli_commands[] = {
-#define CLI_COMMAND(name) &cli_##name,
+#define CLI_COMMAND(name) &cli_##name##_command,
 #include "cli/commands.def"
     NULL};
 

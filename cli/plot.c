@@ -170,7 +170,7 @@ static qinet_status plot(cli_run *run, qinet_error *error) {
     return status;
 }
 
-const cli_command cli_plot = {
+const cli_command cli_plot_command = {
     .name = "plot",
     .summary = "draw a network, its error and its neurons",
     .usage = "FILE [EXPR] -o IMAGE",

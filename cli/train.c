@@ -202,7 +202,7 @@ static const cli_option options[] = {
     CLI_DATA_OPTIONS,
     {0}};
 
-const cli_command cli_train = {
+const cli_command cli_train_command = {
     .name = "train",
     .summary = "train a network of a given width on samples",
     .usage = "EXPR --width W [OPTION]...\n"

@@ -1,6 +1,6 @@
 #include "tests/support/program.h"
 
-#include <criterion/criterion.h>
+TestSuite(bound, .init = scratch_enter, .fini = scratch_leave);
 
 #define PARAMETERS "--cells 64 --lambda 0.25 --halo 70 --stencil 220"
 

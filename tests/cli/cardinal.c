@@ -1,6 +1,6 @@
 #include "tests/support/program.h"
 
-#include <criterion/criterion.h>
+TestSuite(cardinal, .init = scratch_enter, .fini = scratch_leave);
 #include <string.h>
 
 Test(cardinal, prints_enclosures_as_json) {

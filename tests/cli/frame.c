@@ -35,7 +35,7 @@ Test(frame, reads_minus_signs_and_intervals) {
 Test(frame, a_failure_leaves_the_old_file) {
     scratch_write("net.st", "old");
     PROGRAM_SAYS(2, "column", "qinet fit 'sin(x' -o net.st");
-    PROGRAM_SAYS(2, "cannot write", "ulimit -f 1; qinet fit 'sin(9*x)' -o net.st");
+    PROGRAM_SAYS(2, "cannot write", "ulimit -f 4; qinet fit 'sin(99*x)' -o net.st");
     PROGRAM_SAYS(2, "cannot write", "qinet fit x -o absent/net.st");
     PROGRAM_EXITS(1, "qinet fit 'exp(x)' --tol 1e-30 -o net.st");
     if (access("/dev/full", W_OK) == 0) {

@@ -1,5 +1,6 @@
 #include "tests/support/program.h"
 
+#include <limits.h>
 #include <stdarg.h>
 #include <sys/wait.h>
 
@@ -8,6 +9,9 @@ static char command[8192];
 const program_result *program_run(const char *format, ...) {
     static program_result result;
     cr_assert_not_null(getenv("QINET"), "set QINET to the absolute path of the program");
+    char folder[PATH_MAX];
+    cr_assert(getcwd(folder, sizeof folder) && strstr(folder, "/qinet-test-"),
+              "the suite must enter a scratch folder, or tests will share their files");
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(command, sizeof command, format, arguments);
