@@ -21,6 +21,7 @@ typedef struct {
         *sizes; /* the columns' norms before their means were taken: the scale of their rounding */
     double *norms; /* and after */
     double *scratch;
+    double rounding; /* of a column in the factorisation, over its size */
 } design;
 
 static double *column_of(const design *a, int j) {
@@ -76,7 +77,7 @@ qinet_status qinet_singular_values(qinet_spectrum *spectrum, double *matrix, siz
     return fault == LAPACK_WORK_MEMORY_ERROR ? QINET_OUT_OF_MEMORY(error) : QINET_OK;
 }
 
-/* A singular value counts if rounding each entry of the matrix could not have made it. */
+/* A singular value counts if rounding could not have made it. */
 static qinet_status find_rank(qinet_diagnosis *d, const design *a, qinet_error *error) {
     size_t bytes = (size_t)a->rows * a->width * sizeof(double);
     double *copy = malloc(bytes);
@@ -85,7 +86,7 @@ static qinet_status find_rank(qinet_diagnosis *d, const design *a, qinet_error *
     qinet_status status = qinet_singular_values(&d->singular_values, memcpy(copy, a->matrix, bytes),
                                                 a->rows, a->width, error);
     free(copy);
-    double noise = DBL_EPSILON * cblas_dnrm2(a->width, a->sizes, 1);
+    double noise = a->rounding * cblas_dnrm2(a->width, a->sizes, 1);
     while (d->rank < d->singular_values.count && d->singular_values.values[d->rank] > noise)
         d->rank++;
     return status;
@@ -105,8 +106,7 @@ static int pick(design *a, int k) {
             if (a->norms[j] > 0 && (best < 0 || fabs(correlations[j]) / a->norms[j] >
                                                     fabs(correlations[best]) / a->norms[best]))
                 best = j;
-        if (best < 0 ||
-            cblas_dnrm2(left, column_of(a, best) + k, 1) > 4 * DBL_EPSILON * a->sizes[best])
+        if (best < 0 || cblas_dnrm2(left, column_of(a, best) + k, 1) > a->rounding * a->sizes[best])
             return best;
         a->norms[best] = 0;
     }
@@ -171,8 +171,13 @@ qinet_status qinet_examine_design(qinet_examination *exam, qinet_error *error) {
     double *storage = malloc((trace.count + 3) * columns * sizeof *storage);
     qinet_status status = storage ? QINET_OK : QINET_OUT_OF_MEMORY(error);
     if (status == QINET_OK) {
-        design a = {(int)trace.count, (int)columns - 1,  storage + 3 * columns,
-                    storage,          storage + columns, storage + 2 * columns};
+        design a = {(int)trace.count,
+                    (int)columns - 1,
+                    storage + 3 * columns,
+                    storage,
+                    storage + columns,
+                    storage + 2 * columns,
+                    DBL_EPSILON * sqrt((double)trace.count)};
         status = analyse(exam, &a, &trace, error);
     }
     free(storage);
