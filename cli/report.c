@@ -22,9 +22,11 @@ qinet_status cli_report_start(cli_run *run, qinet_error *error) {
 qinet_status cli_report_print(cli_run *run, qinet_error *error) {
     if (fflush(run->text) != 0)
         return QINET_OUT_OF_MEMORY(error);
+    /* Newer versions of Jansson write fewer digits unless asked, which can round a bound inward. */
+    size_t digits = JSON_REAL_PRECISION(DBL_DECIMAL_DIG);
     if (!cli_given(run, "--json"))
         fputs(run->text_buffer, stdout);
-    else if (json_object_size(run->json) && json_dumpf(run->json, stdout, 0) == 0)
+    else if (json_object_size(run->json) && json_dumpf(run->json, stdout, digits) == 0)
         putchar('\n');
     if (fflush(stdout) != 0 || ferror(stdout))
         return QINET_FAIL(error, QINET_ERROR_IO, "cannot write the output: %s", strerror(errno));
