@@ -36,11 +36,24 @@ void qinet_certify_defaults(qinet_certify_options *options) {
     *options = (qinet_certify_options){.bound = INFINITY};
 }
 
-static double negligible_error(const qinet_survey *survey) {
-    /* What cannot be told from zero has no ulp, and the error is known no better than f is. */
-    if (survey->lower == 0)
-        return fmax(4 * survey->upper, DBL_TRUE_MIN);
-    return fmax(ldexp(NEGLIGIBLE_ULPS, ilogb(survey->lower) - (DBL_MANT_DIG - 1)), DBL_TRUE_MIN);
+static double negligible_beside(double size) {
+    return fmax(ldexp(NEGLIGIBLE_ULPS, ilogb(size) - (DBL_MANT_DIG - 1)), DBL_TRUE_MIN);
+}
+
+static double largest_weight(const qinet_parameters *network) {
+    double largest = fabs(network->constant);
+    for (size_t j = 0; j < network->width; j++)
+        largest = fmax(largest, fabs(network->weights[j]));
+    return largest;
+}
+
+static double negligible_error(const qinet_survey *survey, const qinet_parameters *network) {
+    if (survey->lower > 0)
+        return negligible_beside(survey->lower);
+    /* What cannot be told from zero has no ulp, and the error of a zero network is known no better
+     * than f is. Any other network must not hide behind that. */
+    double unknown = fmax(4 * survey->upper, DBL_TRUE_MIN), size = largest_weight(network);
+    return size > 0 ? fmin(unknown, negligible_beside(size)) : unknown;
 }
 
 static slong exponent_of(double size) {
@@ -71,9 +84,8 @@ static qinet_status prepare(proof *p, qinet_error *error) {
         exponent = FLINT_MAX(exponent, MAG_EXP(size) - 1);
     } else if (p->survey->lower == 0) {
         /* f is zero and no error has shown yet: the floor would ask for a thousand bits. */
-        const qinet_parameters *network = p->pass.subject.network;
-        for (size_t j = 0; j < network->width; j++)
-            exponent = FLINT_MAX(exponent, exponent_of(fabs(network->weights[j])) - BLIND_BITS);
+        double weight = largest_weight(p->pass.subject.network);
+        exponent = FLINT_MAX(exponent, exponent_of(weight) - BLIND_BITS);
     }
     mag_clear(size);
     set_accuracy(p, resolving(p, exponent));
@@ -172,7 +184,7 @@ qinet_status qinet_certify_surveyed(qinet_certificate *certificate, qinet_witnes
     qinet_parameters merged = *qinet_network_parameters(network);
     double *weights = qinet_twins_merge(&merged);
     merged.weights = weights;
-    proof p = {survey, options, negligible_error(survey), .table_distance = INFINITY};
+    proof p = {survey, options, negligible_error(survey, &merged), .table_distance = INFINITY};
     p.pass = (qinet_pass){.subject = {&merged, options->derivative, 0},
                           .function = function,
                           .table = evaluator ? qinet_evaluator_table(evaluator) : NULL,

@@ -142,6 +142,12 @@ Test(certify_error, singular_targets) {
     expect_error(NETWORK(QINET_TANH, -1, 2, 0, LIST(1), LIST(0), LIST(0)), "sin(x)/x", 1);
 }
 
+/* The survey bounds this zero by 1e258, which must not pass for a tight bound on the error. */
+Test(certify_error, a_zero_with_huge_terms_hides_no_error) {
+    expect_error(NETWORK(QINET_TANH, -1, 1, 0, LIST(1), LIST(0), LIST(1)),
+                 "1e300*(sin(x)^2+cos(x)^2-1)", tanh(1));
+}
+
 /* The spike is at 1/3, and is 0 at every double. */
 Test(certify_error, a_peak_between_doubles_is_undecided) {
     qinet_network *network =
