@@ -92,16 +92,8 @@ static double segment_start(int segment) {
 /* Encloses a derivative of the activation, less z if `line` is set, on centre + radius [-1, 1]. */
 static void enclose_range(arb_t range, const qinet_activation_facts *facts, unsigned derivative,
                           bool line, double centre, double radius) {
-    mag_t extent, tolerance, remainder;
-    mag_init(extent);
-    mag_init(tolerance);
-    mag_init(remainder);
-    mag_set_d(extent, radius);
-    mag_set_ui_2exp_si(tolerance, 1, -SERIES_BITS);
-    slong length =
-        qinet_activation_truncate(remainder, facts, derivative,
-                                  qinet_activation_radius(facts, fabs(centre)), extent, tolerance);
-
+    slong length = qinet_activation_terms(
+        facts, derivative, qinet_activation_radius(facts, fabs(centre)), radius, SERIES_BITS);
     arb_ptr series = _arb_vec_init(length + derivative);
     arb_t z;
     arb_init(z);
@@ -114,15 +106,11 @@ static void enclose_range(arb_t range, const qinet_activation_facts *facts, unsi
     if (derivative)
         _arb_poly_derivative(series, series, length + 1, PRECISION);
     arb_zero(z);
-    arb_add_error_mag(z, extent);
+    mag_set_d(arb_radref(z), radius);
     _arb_poly_evaluate_horner(range, series, length, z, PRECISION);
-    arb_add_error_mag(range, remainder);
-
+    arb_add_error_2exp_si(range, -SERIES_BITS);
     arb_clear(z);
     _arb_vec_clear(series, length + derivative);
-    mag_clear(extent);
-    mag_clear(tolerance);
-    mag_clear(remainder);
 }
 
 static void draw_profile(sweep *s) {
@@ -221,7 +209,7 @@ static bool try_neuron(tally *t, const sweep *s, uint32_t j, qinet_interval cell
     return true;
 }
 
-/* The error on a cell where every neuron has been counted (Lemma 7). */
+/* The error on a cell where every neuron has been counted (Lemma 10). */
 static double total_error(const sweep *s, const tally *t) {
     double step = half_ulp(larger(t->positive, t->negative) * INFLATION);
     double faint = smaller((double)t->faint_count * step, t->faint * INFLATION);

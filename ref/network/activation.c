@@ -1,9 +1,13 @@
 #include "ref/network/activation.h"
 
+#include <float.h>
 #include <math.h>
+#include <string.h>
 
 /* Covers the few roundings to nearest in a formula on doubles. */
 #define SLACK 0x1p-40
+/* A smaller ratio of a geometric series is raised to this, so that its powers do not underflow. */
+#define LEAST_RATIO 0x1p-100
 
 enum {
     LEAST_REACH_BITS = 16 /* Lemma 2 needs at least these */
@@ -99,18 +103,24 @@ static void gelu_series(arb_ptr series, const arb_t z, slong length, slong preci
 /* The heights of the poles, pi / 2 and pi, are rounded down; the sizes and rates are rounded up. */
 /* clang-format off */
 static const qinet_activation_facts table[QINET_ACTIVATION_COUNT] = {
-    [QINET_TANH] = {tanh_series, .tanh = {1, 1, 0}, .radius = 1.57, .size = 2, .has_poles = true,
-                    .left = -1, .right = 1, .rate = 0.35, .delay = 7, .parity = -1},
-    [QINET_SIGMOID] = {sigmoid_series, .tanh = {0.5, 0.5, 0}, .radius = 3.14, .size = 1,
-                       .has_poles = true, .right = 1, .rate = 0.7, .delay = 1},
-    [QINET_GELU] = {gelu_series, .radius = 5, .size = 4.2e7,
+    [QINET_TANH] = {tanh_series, qinet_series_tanh, .parity = -1,
+                    .radius = 1.57, .size = 2, .has_poles = true, .max_extent = 4.7,
+                    .left = -1, .right = 1, .rate = 0.35, .delay = 7},
+    [QINET_SIGMOID] = {sigmoid_series, qinet_series_sigmoid,
+                       .radius = 3.14, .size = 1, .has_poles = true, .max_extent = 9.4,
+                       .right = 1, .rate = 0.7, .delay = 1},
+    [QINET_GELU] = {gelu_series, qinet_series_gelu,
+                    .radius = 8, .size = 7.1e16, .max_extent = 2,
                     .is_ramp = true, .rate = 1.55, .delay = 8},
-    [QINET_SILU] = {silu_series, .tanh = {1, 0.5, 0}, .radius = 3.14, .growth = 2,
-                    .has_poles = true, .is_ramp = true, .rate = 0.73, .delay = 5},
-    [QINET_GAUSSIAN] = {gaussian_series, .radius = 5, .size = 2.7e5, .rate = 1.55, .delay = 8,
-                        .parity = 1},
-    [QINET_SECH2] = {sech2_series, .tanh = {1, 1, 1}, .radius = 1.57, .size = 2, .has_poles = true,
-                     .base_order = 1, .rate = 0.35, .delay = 7, .parity = 1},
+    [QINET_SILU] = {silu_series, qinet_series_silu,
+                    .radius = 3.14, .growth = 2, .has_poles = true, .max_extent = 9.4,
+                    .is_ramp = true, .rate = 0.73, .delay = 5},
+    [QINET_GAUSSIAN] = {gaussian_series, qinet_series_gaussian, .parity = 1,
+                        .radius = 8, .size = 7.9e13, .max_extent = 2,
+                        .rate = 1.55, .delay = 8},
+    [QINET_SECH2] = {sech2_series, qinet_series_sech2, .parity = 1,
+                     .radius = 1.57, .size = 2, .base_order = 1, .has_poles = true,
+                     .max_extent = 4.7, .rate = 0.35, .delay = 7},
 };
 /* clang-format on */
 
@@ -135,7 +145,7 @@ double qinet_activation_reach(const qinet_activation_facts *facts, slong bits) {
     return (facts->has_poles ? reach : sqrt(reach)) * (1 + SLACK);
 }
 
-/* (n + 1) (n + 2) ... (n + count), to within SLACK. */
+/* (n + 1) (n + 2) ... (n + count) */
 static double rising(slong n, unsigned count) {
     double product = 1;
     for (unsigned i = 1; i <= count; i++)
@@ -143,35 +153,31 @@ static double rising(slong n, unsigned count) {
     return product;
 }
 
-static double binary_log(const mag_t x) {
-    return log2(MAG_MAN(x)) + (double)(MAG_EXP(x) - MAG_BITS);
+/* Above log2 x by at least 0.0008, for a positive normal x. Its bits, read as a number, follow the
+ * chords of the logarithm between powers of two, which fall short of it by at most 0.0861. */
+static double log2_above(double x) {
+    int64_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    return (double)bits * DBL_EPSILON - (DBL_MAX_EXP - 1) + 0.087;
 }
 
-slong qinet_activation_truncate(mag_t remainder, const qinet_activation_facts *facts,
-                                unsigned derivative, double radius, const mag_t extent,
-                                const mag_t tolerance) {
+/* The margin of log2_above covers every rounding. */
+slong qinet_activation_terms(const qinet_activation_facts *facts, unsigned derivative,
+                             double radius, double extent, slong bits) {
     unsigned order = derivative + facts->base_order;
-    mag_t ratio;
-    mag_init(ratio);
-    mag_set_d(ratio, (1 + SLACK) / radius);
-    mag_mul(ratio, ratio, extent);
-
-    double gap = 1 - mag_get_d(ratio); /* mag_get_d rounds up */
-    double factor = (facts->size + facts->growth * radius) / gap * (1 + SLACK);
+    slong terms = order ? 1 : 2;
+    if (extent == 0)
+        return terms;
+    double ratio = extent > LEAST_RATIO * radius ? extent / radius : LEAST_RATIO;
+    double factor = (facts->size + facts->growth * radius) / (1 - ratio);
     for (unsigned i = 0; i < order; i++)
-        factor /= radius * gap;
-
-    /* Only the cost depends on this estimate. */
-    slong length = order ? 1 : 2;
-    if (!mag_is_zero(ratio)) {
-        double bits = log2(factor) - binary_log(tolerance), per_term = -binary_log(ratio);
-        if (order && bits > 0)
-            bits += log2(rising((slong)(bits / per_term) + 2 * order, order));
-        length = FLINT_MAX(length, (slong)ceil(bits / per_term));
+        factor /= radius * (1 - ratio);
+    /* The logarithm of an eighth power is eight times as accurate. */
+    double fourth = (ratio * ratio) * (ratio * ratio), per_term = -log2_above(fourth * fourth) / 8;
+    for (;;) {
+        double enough = ((double)bits + log2_above(factor * rising(terms, order))) / per_term;
+        if (enough <= (double)terms)
+            return terms;
+        terms = (slong)enough + 1;
     }
-    mag_pow_ui(remainder, ratio, length);
-    mag_set_d(ratio, factor * rising(length, order));
-    mag_mul(remainder, remainder, ratio);
-    mag_clear(ratio);
-    return length;
 }

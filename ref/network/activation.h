@@ -3,20 +3,17 @@
 #ifndef QINET_NETWORK_ACTIVATION_H
 #define QINET_NETWORK_ACTIVATION_H
 
+#include "ref/network/series.h"
 #include <qinet/activation.h>
-#include <qinet/arb.h>
-#include <stdbool.h>
 
-/* act(z) = the mean of its two asymptotes + gain g^(order)(stretch z), where g(z) is tanh z, or
- * z tanh z for a ramp. Gain and stretch are powers of two. */
-typedef struct {
-    double gain, stretch; /* both 0 for an activation that has no such form */
-    unsigned order;
-} qinet_tanh_form;
+#define QINET_MAX_RATIO 0.4
 
 typedef struct {
     void (*series)(arb_ptr series, const arb_t z, slong length, slong precision);
-    qinet_tanh_form tanh;
+    /* Lemmas 6 and 7 hold for an extent of at most `max_extent`, and of at most QINET_MAX_RATIO R.
+     */
+    bool (*fixed_series)(qinet_series *series, qinet_argument z, slong length);
+    double max_extent;
     int parity; /* act(-z) = parity act(z); 0 if it is neither even nor odd */
 
     /* Lemma 1: |act^(k)(z) / k!| <= (size + growth R) / R^k for k >= 2, at a real z. R is `radius`,
@@ -45,11 +42,9 @@ double qinet_activation_radius(const qinet_activation_facts *facts, double dista
 /* The |z| from which Lemma 2 holds, rounded up. */
 double qinet_activation_reach(const qinet_activation_facts *facts, slong bits);
 
-/* Chooses how many terms of the series of act^(derivative)(z + extent s) leave out about
- * `tolerance` on |s| <= 1, and bounds what they do leave out (Lemma 3). `radius` is R, and
- * extent < R. */
-slong qinet_activation_truncate(mag_t remainder, const qinet_activation_facts *facts,
-                                unsigned derivative, double radius, const mag_t extent,
-                                const mag_t tolerance);
+/* How many terms of the series of act^(derivative)(z + extent s) leave out at most 2^-bits on
+ * |s| <= 1 (Lemma 3), or nothing if the extent is 0. `radius` is R, and 0 <= extent <= R / 2. */
+slong qinet_activation_terms(const qinet_activation_facts *facts, unsigned derivative,
+                             double radius, double extent, slong bits);
 
 #endif

@@ -1,7 +1,6 @@
 #include "ref/network/neurons.h"
 
 #include "ref/network/activation.h"
-#include "ref/network/tanh.h"
 #include <float.h>
 #include <math.h>
 
@@ -16,11 +15,13 @@ enum {
     /* A neuron's share of the accuracy is one over the number that are pending. On the way down
      * to a leaf these shares add up to at most a harmonic number, which is about 2^SHARE_BITS. */
     SHARE_BITS = 4,
-    GUARD_BITS = 40 /* for the growth of radii in a recurrence on balls */
+    GUARD_BITS = 40,        /* for the growth of radii in a recurrence on balls */
+    NEURONS_PER_BEAT = 1024 /* unless they take balls */
 };
 
 typedef struct {
     double w, b, v;
+    slong bits; /* its factor v w^derivative is below 2^bits tolerances */
 } neuron;
 
 /* The work on one cell. */
@@ -29,33 +30,34 @@ typedef struct {
     const qinet_subject *subject;
     const qinet_activation_facts *facts;
     double centre, radius;    /* the cell's, to nearest and rounded up */
-    slong tolerance_exponent; /* what each neuron may leave out */
-    mag_t tolerance;          /* the same as a number */
-    size_t saturated;
-    arf_t intercept, slope;  /* the exact sum of the asymptotes, as a function of x */
-    arb_t z, extent, factor; /* the neuron in hand is factor act^(derivative)(z + extent s) */
+    slong tolerance_exponent; /* what each neuron may leave out, */
+    size_t tolerances;        /* and how many do */
+    arf_t intercept, slope;   /* the exact sum of the asymptotes, as a function of x */
+    arb_t z, extent;          /* the argument of the neuron in hand is z + extent s */
 } absorption;
 
-/* sum += a b c, exactly. c is zero or a power of two, of either sign. */
-static void add_product(arf_t sum, double a, double b, double c) {
-    if (c == 0)
+/* sum += a b, exactly. */
+static void add_product(arf_t sum, double a, double b) {
+    if (b == 0)
         return;
     arf_t x, y;
     arf_init(x);
     arf_init(y);
-    arf_set_d(x, c < 0 ? -a : a);
-    arf_mul_2exp_si(x, x, ilogb(c));
+    arf_set_d(x, a);
     arf_set_d(y, b);
     arf_addmul(sum, x, y, ARF_PREC_EXACT, ARF_RND_DOWN);
     arf_clear(x);
     arf_clear(y);
 }
 
-/* Sets z, the argument at the centre of the cell, exactly. */
+/* Sets z and the extent, exactly. */
 static void set_argument(absorption *work, neuron n) {
-    arb_set_d(work->z, n.b);
-    arb_set_d(work->extent, n.w);
-    arb_addmul_arf(work->z, work->extent, work->branch->cell.centre, ARF_PREC_EXACT);
+    const qinet_cell *cell = &work->branch->cell;
+    arf_ptr z = arb_midref(work->z), extent = arb_midref(work->extent);
+    arf_set_d(z, n.b);
+    arf_set_d(extent, n.w);
+    arf_addmul(z, extent, cell->centre, ARF_PREC_EXACT, ARF_RND_DOWN);
+    arf_mul(extent, extent, cell->radius, ARF_PREC_EXACT, ARF_RND_DOWN);
 }
 
 /* The argument at the centre of the cell, rounded towards zero. */
@@ -69,136 +71,102 @@ static double argument(absorption *work, neuron n) {
 }
 
 /* For a z that `argument` found to overflow: whether it stays above half of that on the cell. */
-static bool stays_huge(absorption *work, neuron n) {
-    arf_ptr extent = arb_midref(work->extent);
-    arf_set_d(extent, n.w);
-    arf_mul(extent, extent, work->branch->cell.radius, ARF_PREC_EXACT, ARF_RND_DOWN);
-    arf_mul_2exp_si(extent, extent, 1);
-    return arf_cmpabs(extent, arb_midref(work->z)) <= 0;
+static bool stays_huge(absorption *work) {
+    arb_mul_2exp_si(work->extent, work->extent, 1);
+    return arf_cmpabs(arb_midref(work->extent), arb_midref(work->z)) <= 0;
 }
 
-/* The |z| past which the neuron is saturated. Its factor v w^derivative is below 2^bits. */
-static double reach(const absorption *work, neuron n) {
-    slong bits = ilogb(n.v) + 1;
-    if (work->subject->derivative)
-        bits += (slong)work->subject->derivative * (ilogb(n.w) + 1);
-    return qinet_activation_reach(work->facts, bits - work->tolerance_exponent);
-}
-
-/* Adds the neuron's asymptote on the left for side = -1, on the right for 1, or their mean for 0.
- */
-static void add_asymptote(absorption *work, neuron n, int side) {
-    const qinet_activation_facts *facts = work->facts;
+static void add_asymptote(absorption *work, neuron n, bool right) {
     unsigned derivative = work->subject->derivative;
-    double share = 0.5 * (1 + side); /* of the right one */
-    double ramp = facts->is_ramp ? share : 0;
-    if (derivative == 0) {
-        add_product(work->intercept, n.v, 1, (1 - share) * facts->left + share * facts->right);
-        add_product(work->intercept, n.v, n.b, ramp);
-        add_product(work->slope, n.v, n.w, ramp);
-    } else if (derivative == 1) {
-        add_product(work->intercept, n.v, n.w, ramp);
-    }
+    if (derivative == 0)
+        add_product(work->intercept, n.v, right ? work->facts->right : work->facts->left);
+    if (!right || !work->facts->is_ramp || derivative > 1)
+        return;
+    add_product(derivative ? work->intercept : work->slope, n.v, n.w);
+    if (derivative == 0)
+        add_product(work->intercept, n.v, n.b);
 }
 
-static void multiply_by_power_of_two(arb_t product, const arb_t x, double power) {
-    arb_mul_2exp_si(product, x, ilogb(power));
-}
-
-/* The quick way, for an activation that is tanh in disguise. False if it does not serve. */
+/* The quick way, which errs by up to half a tolerance. False if it does not serve. */
 static bool add_in_fixed_point(absorption *work, neuron n, slong length) {
-    qinet_tanh_form form = work->facts->tanh;
-    unsigned derivative = work->subject->derivative;
-    if (form.gain == 0)
+    slong derivative = work->subject->derivative;
+    if (length + derivative > QINET_FIXED_LENGTH)
         return false;
-    arb_t z, extent, factor;
-    arb_init(z);
-    arb_init(extent);
-    arb_init(factor);
-    multiply_by_power_of_two(z, work->z, form.stretch);
-    multiply_by_power_of_two(extent, work->extent, form.stretch);
-    multiply_by_power_of_two(factor, work->factor, form.gain);
-    for (unsigned i = 0; i < derivative; i++)
-        multiply_by_power_of_two(factor, factor, form.stretch);
-    bool added = qinet_sum_add_tanh(&work->branch->sum, factor, form.order + derivative,
-                                    work->facts->is_ramp, z, extent, length, work->tolerance);
-    if (added)
-        add_asymptote(work, n, 0);
-    arb_clear(z);
-    arb_clear(extent);
-    arb_clear(factor);
-    return added;
+    qinet_argument z = {qinet_fixed_from_arf(arb_midref(work->z), -QINET_ARGUMENT_BITS),
+                        qinet_fixed_from_arf(arb_midref(work->extent), -QINET_ARGUMENT_BITS)};
+    qinet_series series;
+    if (!work->facts->fixed_series(&series, z, length + derivative))
+        return false;
+    for (slong i = 0; i < derivative; i++) {
+        qinet_series_differentiate(&series);
+        /* From s to x. The radius is a power of two. */
+        series.exponent -= arf_abs_bound_lt_2exp_si(work->branch->cell.radius) - 1;
+    }
+    return qinet_sum_add_series(&work->branch->sum, &series, n.v, work->tolerance_exponent - 1);
 }
 
-static void add_in_balls(absorption *work, slong length) {
+static void add_in_balls(absorption *work, neuron n, slong length) {
     slong derivative = work->subject->derivative, full = length + derivative;
-    slong bits = arf_abs_bound_lt_2exp_si(arb_midref(work->factor)) - MAG_EXP(work->tolerance);
-    slong precision = FLINT_MAX(bits, 0) + GUARD_BITS;
+    slong precision = FLINT_MAX(n.bits, 0) + GUARD_BITS;
     arb_ptr series = _arb_vec_init(full);
+    arb_t factor, w;
+    arb_init(factor);
+    arb_init(w);
+    arb_set_d(factor, n.v);
+    arb_set_d(w, n.w);
     work->facts->series(series, work->z, full, precision);
-    for (slong i = 0; i < derivative; i++)
+    for (slong i = 0; i < derivative; i++) {
         _arb_poly_derivative(series, series, full - i, precision);
+        arb_mul(factor, factor, w, ARF_PREC_EXACT);
+    }
     for (slong k = 0; k < length; k++) {
-        arb_mul(series + k, series + k, work->factor, precision);
-        arb_mul(work->factor, work->factor, work->extent, precision);
+        arb_mul(series + k, series + k, factor, precision);
+        arb_mul(factor, factor, work->extent, precision);
     }
     qinet_sum_add_balls(&work->branch->sum, series, length);
+    arb_clear(factor);
+    arb_clear(w);
     _arb_vec_clear(series, full);
 }
 
-/* `radius` is the R of Lemma 1. */
-static void add_series(absorption *work, neuron n, double radius) {
-    unsigned derivative = work->subject->derivative;
-    set_argument(work, n);
-    arb_set_d(work->factor, n.v);
-    arb_set_d(work->extent, n.w);
-    for (unsigned i = 0; i < derivative; i++)
-        arb_mul(work->factor, work->factor, work->extent, ARF_PREC_EXACT);
-    arb_mul_arf(work->extent, work->extent, work->branch->cell.radius, ARF_PREC_EXACT);
-
-    mag_t factor, extent, tolerance, remainder;
-    mag_init(factor);
-    mag_init(extent);
-    mag_init(tolerance);
-    mag_init(remainder);
-    arb_get_mag(factor, work->factor);
-    arb_get_mag(extent, work->extent);
-    mag_div(tolerance, work->tolerance, factor);
-    slong length =
-        qinet_activation_truncate(remainder, work->facts, derivative, radius, extent, tolerance);
-    mag_addmul(work->branch->sum.remainder, remainder, factor);
-    mag_clear(factor);
-    mag_clear(extent);
-    mag_clear(tolerance);
-    mag_clear(remainder);
-
-    if (!add_in_fixed_point(work, n, length))
-        add_in_balls(work, length);
-}
-
 typedef enum {
-    SKIPPED,
-    EXPANDED,
+    ADDED,
+    ADDED_SLOWLY,
     PENDING
 } outcome;
 
 static outcome absorb_one(absorption *work, neuron n) {
-    if (n.v == 0 || (n.w == 0 && work->subject->derivative > 0))
-        return SKIPPED;
+    const qinet_activation_facts *facts = work->facts;
+    unsigned derivative = work->subject->derivative;
+    if (n.v == 0 || (n.w == 0 && derivative > 0))
+        return ADDED;
+    n.bits = ilogb(n.v) + 1 - work->tolerance_exponent;
+    if (derivative)
+        n.bits += (slong)derivative * (ilogb(n.w) + 1);
+    bool varies = n.w != 0 && work->radius != 0;
     double z = argument(work, n);
-    double extent = n.w == 0 ? 0 : fabs(n.w) * work->radius * (1 + ROUNDING); /* rounded up */
-    if (fabs(z) - extent >= reach(work, n) || (fabs(z) == DBL_MAX && stays_huge(work, n))) {
-        add_asymptote(work, n, z > 0 ? 1 : -1);
-        work->saturated++;
-        return SKIPPED;
+    double extent = varies ? fabs(n.w) * work->radius * (1 + ROUNDING) + DBL_MIN : 0; /* upward */
+    if (fabs(z) - extent >= qinet_activation_reach(facts, n.bits) ||
+        (fabs(z) == DBL_MAX && stays_huge(work))) {
+        add_asymptote(work, n, z > 0);
+        work->tolerances++;
+        return ADDED;
     }
-    if (extent > QINET_MAX_EXTENT * work->facts->radius)
+    if (extent > facts->max_extent)
         return PENDING;
-    double radius = qinet_activation_radius(work->facts, fabs(z));
+    double radius = qinet_activation_radius(facts, fabs(z));
     if (extent > QINET_MAX_RATIO * radius)
         return PENDING;
-    add_series(work, n, radius);
-    return EXPANDED;
+
+    /* The truncation gets the other half of the tolerance. */
+    slong length = qinet_activation_terms(facts, derivative, radius, extent, n.bits + 1);
+    work->tolerances += varies;
+    set_argument(work, n);
+    if (varies && arf_cmpabs_ui(arb_midref(work->z), QINET_MAX_CENTRE) < 0 &&
+        add_in_fixed_point(work, n, length))
+        return ADDED;
+    add_in_balls(work, n, length);
+    return ADDED_SLOWLY;
 }
 
 static void begin(absorption *work, qinet_branch *branch, const qinet_subject *subject) {
@@ -210,33 +178,28 @@ static void begin(absorption *work, qinet_branch *branch, const qinet_subject *s
                      .radius = arf_get_d(branch->cell.radius, ARF_RND_UP),
                      .tolerance_exponent = subject->accuracy_exponent -
                                            (slong)FLINT_BIT_COUNT(branch->pending) - SHARE_BITS};
-    mag_init(work->tolerance);
-    mag_set_ui_2exp_si(work->tolerance, 1, work->tolerance_exponent);
     arf_init(work->intercept);
     arf_init(work->slope);
     arb_init(work->z);
     arb_init(work->extent);
-    arb_init(work->factor);
 }
 
-/* Adds the asymptotes and their tails. */
+/* Adds the asymptotes, and what the neurons have left out. */
 static void finish(absorption *work) {
     qinet_branch *branch = work->branch;
     arb_ptr line = _arb_vec_init(2);
     arf_set(arb_midref(line), work->intercept);
     arf_addmul(arb_midref(line), work->slope, branch->cell.centre, ARF_PREC_EXACT, ARF_RND_DOWN);
     arf_mul(arb_midref(line + 1), work->slope, branch->cell.radius, ARF_PREC_EXACT, ARF_RND_DOWN);
-    mag_set_ui_2exp_si(arb_radref(line), work->saturated, work->tolerance_exponent);
+    mag_set_ui_2exp_si(arb_radref(line), work->tolerances, work->tolerance_exponent);
     qinet_sum_add_balls(&branch->sum, line, 2);
     qinet_sum_settle(&branch->sum);
     _arb_vec_clear(line, 2);
 
-    mag_clear(work->tolerance);
     arf_clear(work->intercept);
     arf_clear(work->slope);
     arb_clear(work->z);
     arb_clear(work->extent);
-    arb_clear(work->factor);
 }
 
 bool qinet_neurons_absorb(qinet_branch *branch, uint32_t *indices, const qinet_subject *subject,
@@ -245,16 +208,17 @@ bool qinet_neurons_absorb(qinet_branch *branch, uint32_t *indices, const qinet_s
     absorption work;
     begin(&work, branch, subject);
     size_t remaining = 0;
-    bool going = qinet_pulse_beat(pulse);
+    bool going = true;
     for (size_t i = 0; going && i < branch->pending; i++) {
         uint32_t j = indices[i];
-        outcome result = absorb_one(&work, (neuron){p->slopes[j], p->biases[j], p->weights[j]});
+        neuron n = {.w = p->slopes[j], .b = p->biases[j], .v = p->weights[j]};
+        outcome result = absorb_one(&work, n);
         if (result == PENDING) {
             indices[i] = indices[remaining];
             indices[remaining++] = j;
-        } else if (result == EXPANDED) {
-            going = qinet_pulse_beat(pulse);
         }
+        if (result == ADDED_SLOWLY || i % NEURONS_PER_BEAT == 0)
+            going = qinet_pulse_beat(pulse);
     }
     branch->pending = remaining;
     finish(&work);

@@ -14,7 +14,7 @@ typedef struct {
 
 /* Adds those of the branch's pending neurons that are saturated on its cell, or whose series
  * converges quickly there. `indices` lists the pending ones; those that remain are moved to its
- * front. False if the pulse has stopped. */
+ * front. The cell's radius is zero or a power of two. False if the pulse has stopped. */
 QINET_CHECKED bool qinet_neurons_absorb(qinet_branch *branch, uint32_t *indices,
                                         const qinet_subject *subject, qinet_pulse *pulse);
 

@@ -59,6 +59,27 @@ Test(network_activation, coefficients_obey_lemma_1) {
     }
 }
 
+static void check_truncation(qinet_activation activation, double z, double ratio,
+                             unsigned derivative, slong bits) {
+    const qinet_activation_facts *facts = qinet_activation_facts_of(activation);
+    double radius = qinet_activation_radius(facts, z), extent = ratio * radius;
+    int terms = (int)qinet_activation_terms(facts, derivative, radius, extent, bits);
+    int order = (int)(derivative + facts->base_order);
+    cr_assert_geq(terms + order, 2);
+    double lemma = (facts->size + facts->growth * radius) * pow(ratio, terms) / (1 - ratio);
+    for (int i = 1; i <= order; i++)
+        lemma *= (terms + i) / (radius * (1 - ratio));
+    cr_assert_leq(lemma, ldexp(1, (int)-bits), "%d at %g, %d terms", activation, z, terms);
+    cr_assert(terms <= 2 || lemma > ldexp(ratio * ratio * ratio, (int)-bits), "%d terms", terms);
+}
+
+Test(network_activation, terms_are_enough_for_lemma_3_and_hardly_more) {
+    for (qinet_activation a = 0; a < QINET_ACTIVATION_COUNT; a++)
+        for (unsigned trial = 0; trial < 500; trial++)
+            check_truncation(a, trial % 9, QINET_MAX_RATIO * pow(0.93, trial % 101), trial % 5,
+                             (slong)(trial % 127) - 10);
+}
+
 static void check_tail(qinet_activation activation, double z, slong bits) {
     const qinet_activation_facts *facts = qinet_activation_facts_of(activation);
     arb_ptr series = series_at(activation, z, QINET_MAX_DERIVATIVE + 1);

@@ -1,7 +1,6 @@
 /* The models of networks against plain sums of the activations' series. */
 #include "ref/network/expansion.h"
 #include "ref/network/activation.h"
-#include "ref/network/tanh.h"
 #include "tests/support/check.h"
 #include "tests/support/networks.h"
 #include <math.h>
@@ -110,62 +109,4 @@ Test(network_expansion, leaves_grow_with_the_logarithm_of_the_slope) {
                                                              NULL});
     cr_assert_lt(inspect_all(network, 0, -60), 250);
     qinet_network_free(network);
-}
-
-/* The kernel's claim is on the sum of the errors of the coefficients, with no truncation to hide
- * behind. */
-Test(network_expansion, fixed_point_series_is_within_its_bound) {
-    enum {
-        LENGTH = 70
-    };
-    qinet_random random = {2};
-    arb_ptr series = _arb_vec_init(LENGTH + 5);
-    arb_t z, extent, factor;
-    mag_t tolerance, term, total;
-    arb_init(z);
-    arb_init(extent);
-    arb_init(factor);
-    mag_init(tolerance);
-    mag_init(term);
-    mag_init(total);
-    mag_inf(tolerance);
-    for (unsigned trial = 0; trial < 300; trial++) {
-        unsigned order = trial % 6;
-        bool gated = trial % 5 == 0;
-        double at = 20 * pow(qinet_random_uniform(&random, -1, 1), 3);
-        double widest = fmin(QINET_MAX_RATIO * hypot(at, 1.57), QINET_MAX_EXTENT * 1.57);
-        arb_set_d(z, at);
-        arb_set_d(extent, trial % 4 ? widest : -0.7 * widest);
-        arb_set_d(factor, qinet_random_uniform(&random, -0.01, 0.01));
-        qinet_sum sum;
-        qinet_sum_init(&sum, gated ? -93 : -100, 0);
-        cr_assert(qinet_sum_add_tanh(&sum, factor, order, gated, z, extent, LENGTH, tolerance));
-
-        qinet_activation_series(series, QINET_TANH, z, LENGTH + order, PRECISION);
-        for (slong k = LENGTH + order - 1; gated && k >= 0; k--) {
-            arb_mul(series + k, series + k, z, PRECISION);
-            if (k > 0)
-                arb_add(series + k, series + k, series + k - 1, PRECISION);
-        }
-        for (unsigned i = 0; i < order; i++)
-            _arb_poly_derivative(series, series, LENGTH + order - i, PRECISION);
-        mag_zero(total);
-        for (slong k = 0; k < LENGTH; k++) {
-            qinet_fixed_to_arf(arb_midref(z), sum.fixed[k], sum.unit);
-            arb_mul(series + k, series + k, factor, PRECISION);
-            arb_sub(series + k, series + k, z, PRECISION);
-            arb_get_mag(term, series + k);
-            mag_add(total, total, term);
-            arb_mul(factor, factor, extent, PRECISION);
-        }
-        cr_assert_leq(mag_cmp(total, sum.remainder), 0, "at %g, order %u", at, order);
-        qinet_sum_clear(&sum);
-    }
-    _arb_vec_clear(series, LENGTH + 5);
-    arb_clear(z);
-    arb_clear(extent);
-    arb_clear(factor);
-    mag_clear(tolerance);
-    mag_clear(term);
-    mag_clear(total);
 }
