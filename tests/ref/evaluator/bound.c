@@ -11,9 +11,10 @@ enum {
     POINTS = 120
 };
 
-/* The distance from the table to the polynomial g on [-1, 1]. */
+/* The distance from the table to the polynomial g on [-1, 1], given a remainder and a radius for
+ * each coefficient of that size. */
 static double bound_against(const qinet_eval_table *table, const double *g, slong length,
-                            double remainder) {
+                            double slack) {
     qinet_cell cell;
     qinet_model model;
     mag_t bound;
@@ -22,10 +23,12 @@ static double bound_against(const qinet_eval_table *table, const double *g, slon
     mag_init(bound);
     qinet_cell_set_interval(&cell, -1, 1);
     arb_poly_fit_length(model.polynomial, length);
-    for (slong k = 0; k < length; k++)
+    for (slong k = 0; k < length; k++) {
         arb_set_d(model.polynomial->coeffs + k, g[k]);
+        mag_set_d(arb_radref(model.polynomial->coeffs + k), slack);
+    }
     _arb_poly_set_length(model.polynomial, length);
-    mag_set_d(model.remainder, remainder);
+    mag_set_d(model.remainder, slack);
     qinet_eval_table_bound(bound, table, &cell, &model);
     double result = qinet_mag_upper(bound);
     mag_clear(bound);
@@ -56,7 +59,7 @@ Test(evaluator_bound, a_changed_coefficient_moves_it_by_as_much) {
     for (size_t piece = 2; piece < 6; piece++)
         cr_assert_geq(bound_with(piece, 0, square[piece].c[0] + 0x1p-40), 0x1p-40);
     cr_assert_geq(bound_against(&(qinet_eval_table){{-1, 1}, 1, 1, 6, square}, x_squared, 3, 1e-9),
-                  1e-9);
+                  4e-9);
 }
 
 Test(evaluator_bound, a_malformed_table_proves_nothing) {
@@ -77,6 +80,22 @@ Test(evaluator_bound, terms_of_a_long_model_are_not_lost) {
     cr_assert_geq(bound_against(&(qinet_eval_table){{-1, 1}, 1, 1, 6, square}, g,
                                 2 * QINET_COMPARED_TERMS, 0),
                   1e-3);
+}
+
+/* The least double is halved to zero in the root, and links then magnify what was lost. */
+Test(evaluator_bound, an_underflow_in_the_root_is_counted) {
+    enum {
+        LINKS = 30
+    };
+    qinet_eval_piece pieces[LINKS + 1] = {[LINKS] = {{0, 1}}};
+    for (int i = 0; i < LINKS; i++)
+        pieces[i] = (qinet_eval_piece){{NAN, 0x1p34, i + 1}};
+    const qinet_eval_table table = {{0, DBL_TRUE_MIN}, 0.5, 0, LINKS + 1, pieces};
+    /* The piece is t, which should reach 2^-55 and may be off by as much. */
+    double horner = 0x1p-53, t = 0x1p-55;
+    cr_assert_float_eq(bound_against(&table, NULL, 0, 0), horner + 2 * t, t / 100);
+    pieces[0].c[QINET_LINK_SCALE] *= 2;
+    cr_assert(isinf(bound_against(&table, NULL, 0, 0)));
 }
 
 static double horner_bound(const qinet_eval_piece *piece) {
@@ -116,6 +135,8 @@ Test(evaluator_bound, horner_errs_by_no_more_than_is_proved_and_not_much_less) {
     }
     cr_assert(closest <= 1 && closest > 0.95, "%g", closest);
     cr_assert_eq(horner_bound(&(qinet_eval_piece){{3}}), 0);
+    /* Among subnormal numbers the roundings add up to 1 + 1/2 + ... + 1/64 of the least one. */
+    cr_assert_eq(horner_bound(&(qinet_eval_piece){{[7] = 0x1p-1060}}), 2 * DBL_TRUE_MIN);
     cr_assert(isinf(horner_bound(&(qinet_eval_piece){{1.5e308, 1e308}})));
 }
 
