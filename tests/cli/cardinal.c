@@ -3,6 +3,8 @@
 TestSuite(cardinal, .init = scratch_enter, .fini = scratch_leave);
 #include <string.h>
 
+TestSuite(cardinal, .init = scratch_enter, .fini = scratch_leave);
+
 Test(cardinal, prints_enclosures_as_json) {
     const program_result *r = PROGRAM_EXITS(
         0, "qinet cardinal --lambda 0.2 --sigma 0.1 --stencil 300 --digits 100 --xi 0 --json");
