@@ -1,6 +1,7 @@
 /* The Fourier coefficients b_j of 1 / D, by the trapezoid rule and its error bound (C2). */
 #include "ref/cardinal/normalizer.h"
 
+#include "ref/cardinal/cosine.h"
 #include "ref/support/ball.h"
 #include <math.h>
 
@@ -20,6 +21,11 @@ typedef struct {
     int levels; /* there are 2^levels nodes */
     slong precision;
 } rule;
+
+/* Every sequence here is even, so half a period is kept, with both its ends. */
+static slong stored_nodes(rule r) {
+    return ((slong)1 << (r.levels - 1)) + 1;
+}
 
 void qinet_coefficients_init(qinet_coefficients *coefficients, size_t stencil) {
     coefficients->stencil = stencil;
@@ -53,6 +59,8 @@ static qinet_status choose_rule(rule *r, const qinet_normalizer *n, const arb_t 
     double rate = qinet_ball_lower(n->sigma_star);
     double depth = (double)(bits + GUARD_BITS) + rate * (double)(stencil + 1) / M_LN2;
     double cancelled = fmax(0, -(double)arf_abs_bound_lt_2exp_si(arb_midref(margin)));
+    /* The depth puts half the nodes past the stencil, as (C2) needs, and so makes them 4 or more.
+     */
     r->levels = (int)ceil(log2(2 * depth * M_LN2 / (HEIGHT_FRACTION * rate)));
     double precision = depth + cancelled + LOST_BITS_PER_LEVEL * r->levels;
     r->precision = (slong)precision;
@@ -69,23 +77,25 @@ static qinet_status report(const qinet_normalizer *n, qinet_error *error) {
                                 error);
 }
 
-/* Adds kappa(k) to nodes[k mod count] for all k but a tail, which it bounds. */
-static qinet_status fold_samples(acb_ptr nodes, mag_t tail, const qinet_normalizer *n, rule r,
+/* Adds kappa(k) to nodes[k mod count], as far as count / 2, for all k but a tail, which it bounds.
+ */
+static qinet_status fold_samples(arb_ptr nodes, mag_t tail, const qinet_normalizer *n, rule r,
                                  qinet_error *error) {
-    ulong mask = ((ulong)1 << r.levels) - 1;
+    slong count = (slong)1 << r.levels;
     qinet_status status = QINET_OK;
     arb_t sample;
     mag_t zero;
     arb_init(sample);
     mag_init(zero);
-    qinet_kernel_sample(acb_realref(nodes), n->kernel, n->lambda, 0, r.precision);
+    qinet_kernel_sample(nodes, n->kernel, n->lambda, 0, r.precision);
     mag_inf(tail);
-    for (ulong k = 1; status == QINET_OK && mag_cmp_2exp_si(tail, -r.precision) > 0; k++) {
-        qinet_kernel_sample(sample, n->kernel, n->lambda, (slong)k, r.precision);
-        acb_add_arb(nodes + (k & mask), nodes + (k & mask), sample, r.precision);
-        acb_add_arb(nodes + (-k & mask), nodes + (-k & mask), sample, r.precision);
+    for (slong k = 1; status == QINET_OK && mag_cmp_2exp_si(tail, -r.precision) > 0; k++) {
+        qinet_kernel_sample(sample, n->kernel, n->lambda, k, r.precision);
+        /* At either end of the half period, k and -k fall together. */
+        slong place = FLINT_MIN(k % count, count - k % count);
+        arb_addmul_ui(nodes + place, sample, place % (count / 2) ? 1 : 2, r.precision);
         if (k % SAMPLES_PER_CHECK == 0) {
-            qinet_kernel_sample_tail(tail, n->kernel, n->lambda, (slong)k + 1, zero);
+            qinet_kernel_sample_tail(tail, n->kernel, n->lambda, k + 1, zero);
             status = report(n, error);
         }
     }
@@ -94,33 +104,37 @@ static qinet_status fold_samples(acb_ptr nodes, mag_t tail, const qinet_normaliz
     return status;
 }
 
-/* Leaves in the real part of nodes[j] the count of nodes times the sum of b_i over i = j mod count.
- * Both sequences are real and even, so the direction of the transforms does not matter. */
-static qinet_status apply_rule(acb_ptr nodes, const qinet_normalizer *n, rule r,
+/* Leaves in nodes[j] the count of nodes times the sum of b_i over i = j mod count. */
+static qinet_status apply_rule(arb_ptr nodes, const qinet_normalizer *n, rule r,
                                qinet_error *error) {
+    slong length = stored_nodes(r);
+    arb_ptr values = _arb_vec_init(length);
+    qinet_cosine_plan plan;
     mag_t tail;
+    qinet_cosine_init(&plan, r.levels, r.precision);
     mag_init(tail);
     qinet_status status = fold_samples(nodes, tail, n, r, error);
     if (status == QINET_OK) {
-        acb_dft_rad2_inplace(nodes, r.levels, r.precision);
-        for (slong i = 0; i < (slong)1 << r.levels; i++) {
-            arb_add_error_mag(acb_realref(nodes + i), tail);
-            arb_inv(acb_realref(nodes + i), acb_realref(nodes + i), r.precision);
-            arb_zero(acb_imagref(nodes + i));
+        qinet_cosine_transform(values, nodes, &plan);
+        for (slong i = 0; i < length; i++) {
+            arb_add_error_mag(values + i, tail);
+            arb_inv(values + i, values + i, r.precision);
         }
         status = report(n, error);
     }
     if (status == QINET_OK)
-        acb_dft_rad2_inplace(nodes, r.levels, r.precision);
+        qinet_cosine_transform(nodes, values, &plan);
     mag_clear(tail);
+    qinet_cosine_clear(&plan);
+    _arb_vec_clear(values, length);
     return status;
 }
 
 /* (C2). `aliases` bounds the sum of |b_j| over |j| >= half the nodes, which is past the stencil. */
-static void collect(qinet_coefficients *c, acb_ptr nodes, rule r, const mag_t aliases) {
+static void collect(qinet_coefficients *c, arb_ptr nodes, rule r, const mag_t aliases) {
     arb_zero(c->sum);
     for (slong j = ((slong)1 << (r.levels - 1)) - 1; j >= 0; j--) {
-        arb_ptr b = acb_realref(nodes + j);
+        arb_ptr b = nodes + j;
         arb_mul_2exp_si(b, b, -r.levels);
         if ((size_t)j == c->stencil)
             arb_set(c->tail, c->sum);
@@ -148,17 +162,16 @@ static qinet_status attempt(qinet_coefficients *c, const qinet_normalizer *n, co
                             const arb_t margin, slong bits, qinet_error *error) {
     rule r;
     QINET_TRY(choose_rule(&r, n, margin, c->stencil, bits, error));
-    slong count = (slong)1 << r.levels;
-    acb_ptr nodes = _acb_vec_init(count);
+    arb_ptr nodes = _arb_vec_init(stored_nodes(r));
     qinet_status status = apply_rule(nodes, n, r, error);
     if (status == QINET_OK) {
         mag_t aliases;
         mag_init(aliases);
-        qinet_coefficient_tail(aliases, sigma, margin, count / 2);
+        qinet_coefficient_tail(aliases, sigma, margin, (size_t)1 << (r.levels - 1));
         collect(c, nodes, r, aliases);
         mag_clear(aliases);
     }
-    _acb_vec_clear(nodes, count);
+    _arb_vec_clear(nodes, stored_nodes(r));
     return status;
 }
 

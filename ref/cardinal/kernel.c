@@ -169,7 +169,12 @@ void qinet_kernel_transform(acb_t value, qinet_activation activation, const acb_
 
 void qinet_kernel_sample(arb_t value, const qinet_kernel *kernel, const arb_t lambda, slong t,
                          slong precision) {
-    arb_mul_si(value, lambda, t, precision);
+    /* A decimal lambda comes with far more bits, all of which a product would go through. */
+    arb_t rounded;
+    arb_init(rounded);
+    arb_set_round(rounded, lambda, precision);
+    arb_mul_si(value, rounded, t, precision);
     kernel->value(value, value, precision);
-    arb_mul(value, value, lambda, precision);
+    arb_mul(value, value, rounded, precision);
+    arb_clear(rounded);
 }
