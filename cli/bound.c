@@ -21,7 +21,9 @@ static void report_target(cli_run *run, const qinet_bound *b) {
         const char *name, *phrase;
     } sources[] = {[QINET_SPECTRUM_TRIGONOMETRIC] = {"trigonometric", "proved: a sum of sines"},
                    [QINET_SPECTRUM_ANALYTIC] = {"analytic", "proved analytic; once windowed,"},
-                   [QINET_SPECTRUM_ASSUMED] = {"assumed", "assumed, not proved:"}};
+                   [QINET_SPECTRUM_ASSUMED] = {"assumed", "assumed, not proved:"},
+                   [QINET_SPECTRUM_EXPONENTIAL] = {"exponential",
+                                                   "proved: exponentials, sines and powers of x"}};
     const char *target = qinet_function_expression(run->function);
     qinet_interval interval = b->scheme.interval;
     cli_line(run, "target", "%s on [%s, %s]", target, cli_exact(interval.lower).text,
@@ -31,7 +33,7 @@ static void report_target(cli_run *run, const qinet_bound *b) {
     cli_json(run, "activation", json_string(qinet_activation_name(b->scheme.activation)));
     cli_json(run, "spectrum", json_string(sources[b->spectrum].name));
     cli_json(run, "assumed", json_boolean(b->spectrum == QINET_SPECTRUM_ASSUMED));
-    if (b->spectrum == QINET_SPECTRUM_TRIGONOMETRIC) {
+    if (b->spectrum == QINET_SPECTRUM_TRIGONOMETRIC || b->spectrum == QINET_SPECTRUM_EXPONENTIAL) {
         cli_line(run, "spectrum", "%s", sources[b->spectrum].phrase);
         return;
     }
@@ -118,7 +120,7 @@ const cli_command cli_bound_command = {
         "implements, cuts off the kernels. EXPR must be analytic wherever it is sampled,\n"
         "which is up to R + K cells outside the interval.",
     .examples = "qinet bound 'sin(2*pi*x)' --cells 64 --lambda 0.25 --halo 70 --stencil 220\n"
-                "qinet bound 'exp(x)' --cells 256 --lambda 0.25 --halo 70 --stencil 220",
+                "qinet bound '1/(1+25*x^2)' --cells 128 --lambda 0.25 --halo 70 --stencil 220",
     .min_operands = 1,
     .max_operands = 1,
     .options =

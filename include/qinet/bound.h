@@ -13,7 +13,8 @@ typedef struct {
      * nearest double, and every figure then holds for both that double and the exact decimal. */
     const char *lambda;
     /* If both are positive, it is assumed, and not proved, that the target's Fourier transform is
-     * at most b_rho exp(-rho |omega|). Default 0: all is derived from the expression. */
+     * at most b_rho exp(-rho |omega|). Default 0: all is derived from the expression. An assumption
+     * that the target's values refute is refused with QINET_ERROR_ARGUMENT. */
     double rho, b_rho;
     qinet_control control;
 } qinet_bound_options;
@@ -24,7 +25,8 @@ QINET_API void qinet_bound_defaults(qinet_bound_options *options);
 typedef enum {
     QINET_SPECTRUM_TRIGONOMETRIC, /* it is a finite sum of sines */
     QINET_SPECTRUM_ANALYTIC,      /* it is proved analytic and bounded around the interval */
-    QINET_SPECTRUM_ASSUMED        /* rho and b_rho, on which every total then rests */
+    QINET_SPECTRUM_ASSUMED,       /* rho and b_rho, on which every total then rests */
+    QINET_SPECTRUM_EXPONENTIAL    /* it is made of exponentials, sines and powers of x */
 } qinet_bound_source;
 
 /* Upper bounds on the error over the interval, in exact arithmetic. */
@@ -65,7 +67,7 @@ typedef struct {
 typedef struct {
     qinet_scheme scheme;
     qinet_bound_source spectrum;
-    /* As assumed; or as proved for the localized target behind `network`; 0 for sines. */
+    /* As assumed; or as proved for the localized target behind `network`; or else 0. */
     double rho, b_rho;
     qinet_bound_terms cut_samples; /* f less its quasi-interpolant, by the paper's equation 7 */
     qinet_bound_terms cut_kernels; /* the same by its equation 8, which a network implements */

@@ -126,5 +126,5 @@ def bound(
         options.lambda_ = text(bandwidth) if isinstance(bandwidth, str) else None
         options.rho, options.b_rho = positive(rho, "rho"), positive(b_rho, "b_rho")
         call(library.qinet_bound_compute, byref(raw), function, byref(scheme), byref(options))
-    spectrum = ("trigonometric", "analytic", "assumed")[raw.spectrum]
+    spectrum = ("trigonometric", "analytic", "assumed", "exponential")[raw.spectrum]
     return report_from(raw, spectrum=spectrum, operator=report_from(raw.cut_kernels))

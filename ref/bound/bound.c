@@ -29,14 +29,18 @@ static qinet_status estimate_target(qinet_estimate *estimate, qinet_bound *bound
         bound->spectrum = QINET_SPECTRUM_ASSUMED;
         bound->rho = options->rho;
         bound->b_rho = options->b_rho;
-        return qinet_estimate_assumed(estimate, constants, options->rho, options->b_rho, error);
+        return qinet_estimate_assumed(estimate, constants, function, options->rho, options->b_rho,
+                                      error);
     }
-    bool recognised;
+    bool recognised, improved;
     QINET_TRY(qinet_estimate_sines(estimate, &recognised, constants, function, error));
     bound->spectrum = recognised ? QINET_SPECTRUM_TRIGONOMETRIC : QINET_SPECTRUM_ANALYTIC;
     if (recognised)
         return QINET_OK;
     QINET_TRY(qinet_estimate_analytic(estimate, constants, function, error));
+    QINET_TRY(qinet_estimate_exponentials(estimate, &improved, constants, function, error));
+    if (improved)
+        bound->spectrum = QINET_SPECTRUM_EXPONENTIAL;
     bound->rho = rounded_down(estimate->rho * qinet_ball_lower(constants->spacing));
     bound->b_rho = PRODUCT(estimate->b_rho, qinet_ball_upper(constants->spacing));
     return QINET_OK;
@@ -47,7 +51,6 @@ static qinet_status apply_theorem(qinet_bound *bound, const qinet_constants *con
                                   const qinet_bound_options *options, qinet_error *error) {
     qinet_estimate estimate = {0};
     QINET_TRY(estimate_target(&estimate, bound, constants, function, options, error));
-    qinet_estimate_total(&estimate);
     bound->cut_samples = estimate.terms[QINET_OF_CUT_SAMPLES];
     bound->cut_kernels = estimate.terms[QINET_OF_CUT_KERNELS];
     bound->network = estimate.terms[QINET_OF_NETWORK];

@@ -6,7 +6,8 @@
 enum {
     BITS = 24, /* of each constant: more than a bound has use for */
     MARGIN_BITS = 5,
-    ALIAS_BANDS = 64
+    ALIAS_BANDS = 64,
+    SPLITS = 14 /* places at which the stencil's tail is tried in two parts */
 };
 
 static const slong precision = QINET_ROUGH_BITS;
@@ -57,43 +58,74 @@ static qinet_status choose_strip(qinet_constants *c, qinet_error *error) {
     return status;
 }
 
-/* (T1), (T2). */
+/* (T1). */
 static void bound_kernel_sums(qinet_constants *c) {
     for (unsigned p = 0; p < QINET_MOMENTS; p++)
         c->moments[p] = qinet_lattice_sum(c, p, 0);
-    double sum = c->moments[0];
+    c->named.kernel_sum = c->moments[0];
     if (c->normalizer.kernel->totally_positive) {
         arb_t peak;
         arb_init(peak);
         qinet_symbol_on_axis(peak, c->normalizer.kernel, c->normalizer.lambda, 0, peak, precision);
-        sum = qinet_ball_upper(peak);
+        c->named.kernel_sum = qinet_ball_upper(peak);
         arb_clear(peak);
     }
-    c->named.kernel_sum = sum;
+}
 
-    double size, rate, cells = (double)c->scheme->cells, whole = qinet_constants_integral(c, 0);
-    qinet_lattice_halo(&size, &rate, c);
-    c->named.halo_sum = fmin(sum, PRODUCT(size, SUM(1, decay(rate, cells))));
-    double integrated = SUM(power(quotient(1, rate), c->order),
-                            PRODUCT(decay(rate, rounded_down(cells - c->arm)), whole));
-    c->network_halo = fmin(PRODUCT(c->named.halo_sum, whole), PRODUCT(size, integrated));
+/* (T9): T covers the coefficients up to any place past the stencil, and (C1) those from there. */
+static double weighted_stencil_sum(const qinet_constants *c, double growth) {
+    const qinet_bound_constants *k = &c->named;
+    if (growth == 0)
+        return k->stencil_sum;
+    double rate = rounded_down(k->sigma - growth), least = INFINITY;
+    for (int doublings = 0; doublings < SPLITS; doublings++) {
+        double place = (double)c->scheme->stencil + ldexp(1, doublings);
+        double near = PRODUCT(k->stencil_sum, qinet_exp_upper(PRODUCT(growth, place - 1)));
+        double far = quotient(PRODUCT(2, decay(rate, place), decay_sum(rate)), k->d0);
+        least = fmin(least, doublings == 0 ? far : SUM(near, far));
+    }
+    return least;
+}
+
+/* (T2), (T4), (T9). */
+qinet_cuts qinet_constants_cuts(const qinet_constants *constants, double growth) {
+    const qinet_bound_constants *k = &constants->named;
+    double cells = (double)constants->scheme->cells, halo = (double)constants->scheme->halo;
+    double kernels =
+        growth == 0 ? k->kernel_sum
+                    : qinet_lattice_sum(constants, 0, quotient(growth, constants->lambda_below));
+    qinet_cuts cuts = {.stencil_sum = weighted_stencil_sum(constants, growth),
+                       .outermost = qinet_exp_upper(PRODUCT(growth, halo))};
+    cuts.stencil = PRODUCT(kernels, cuts.stencil_sum);
+
+    double fall = rounded_down(k->sigma - growth);
+    cuts.sample_halo =
+        PRODUCT(k->c_l, decay_sum(fall), decay(fall, halo + 1), SUM(1, decay(k->sigma, cells)));
+    if (growth == 0)
+        cuts.sample_halo = fmin(cuts.sample_halo, k->c_q);
+
+    double size, rate, whole = qinet_constants_integral(constants, 0);
+    qinet_lattice_halo(&size, &rate, constants, growth);
+    cuts.kernel_halo = fmin(kernels, PRODUCT(size, SUM(1, decay(rate, cells))));
+    double integrated = SUM(power(quotient(1, rate), constants->order),
+                            PRODUCT(decay(rate, rounded_down(cells - constants->arm)), whole));
+    cuts.network_halo = fmin(PRODUCT(cuts.kernel_halo, whole), PRODUCT(size, integrated));
+    return cuts;
 }
 
 /* (T3), (T4). */
 static void bound_norms(qinet_constants *c) {
     qinet_bound_constants *k = &c->named;
     double absolute = PRODUCT(k->kernel_sum, k->coefficient_sum);
-    double stencil = PRODUCT(k->kernel_sum, k->stencil_sum);
     c->spread = quotient(qinet_lattice_sum(c, 0, quotient(k->sigma, c->lambda_below)), k->d0);
     k->c_c = quotient(qinet_ball_upper(c->spacing), k->d0);
     k->c_l = fmin(k->c_l, c->spread);
-    double one_side = PRODUCT(k->c_l, decay_sum(k->sigma));
-    k->c_q = fmin(absolute, PRODUCT(one_side, SUM(1, decay(k->sigma, 1))));
-    c->sample_halo = fmin(k->c_q, PRODUCT(one_side, decay(k->sigma, (double)c->scheme->halo + 1),
-                                          SUM(1, decay(k->sigma, (double)c->scheme->cells))));
-    c->cut_samples_norm = fmin(absolute, SUM(k->c_q, stencil));
+    k->c_q = fmin(absolute, PRODUCT(k->c_l, decay_sum(k->sigma), SUM(1, decay(k->sigma, 1))));
+    c->cuts = qinet_constants_cuts(c, 0);
+    k->halo_sum = c->cuts.kernel_halo;
+    c->cut_samples_norm = fmin(absolute, SUM(k->c_q, c->cuts.stencil));
     c->cut_kernels_norm =
-        fmin(absolute, SUM(k->c_q, stencil, PRODUCT(k->coefficient_sum, k->halo_sum)));
+        fmin(absolute, SUM(k->c_q, c->cuts.stencil, PRODUCT(k->coefficient_sum, k->halo_sum)));
 }
 
 /* Any exponent gives a true statement; this is the one that keeps C_alias moderate. */
@@ -101,7 +133,7 @@ static void bound_aliasing(qinet_constants *c) {
     double pole = qinet_kernel_pole(c->normalizer.kernel), step = PI_ABOVE / (2 * ALIAS_BANDS);
     double leak = 0;
     for (int i = 0; i < ALIAS_BANDS; i++)
-        leak = fmax(leak, qinet_constants_band(c, i * step, (i + 1) * step).leak);
+        leak = fmax(leak, qinet_constants_band(c, i * step, (i + 1) * step, 0).leak);
     c->named.alias_exponent = M_PI * M_PI / (c->lambda * (isinf(pole) ? c->lambda : pole));
     c->named.c_alias = PRODUCT(leak, qinet_exp_upper(c->named.alias_exponent));
 }
@@ -157,28 +189,4 @@ double qinet_constants_integral(const qinet_constants *constants, double least) 
     if (r == 0)
         return 1;
     return PRODUCT(power(constants->arm, r - 1), fmin(constants->arm / r, quotient(2, least)));
-}
-
-qinet_band qinet_constants_band(const qinet_constants *constants, double lower, double upper) {
-    /* 0 <= M, and 1 / D <= B. */
-    qinet_band band = {lower, upper, 1, constants->named.coefficient_sum};
-    if (lower >= M_PI || upper > 2 * M_PI)
-        return band;
-    const qinet_normalizer *n = &constants->normalizer;
-    acb_t theta, images;
-    acb_init(theta);
-    acb_init(images);
-    qinet_ball_between(acb_realref(theta), lower, upper);
-    qinet_symbol_images(images, n->kernel, n->lambda, theta, precision);
-    acb_div_arb(theta, theta, n->lambda, precision);
-    n->kernel->transform(theta, theta, precision);
-    /* D is `own` plus the images, and all of them are positive. */
-    double own = fmax(0, qinet_ball_lower(acb_realref(theta)));
-    double most = qinet_ball_upper(acb_realref(images));
-    double least = fmax(0, qinet_ball_lower(acb_realref(images)));
-    band.leak = fmin(band.leak, quotient(most, rounded_down(own + most)));
-    band.gain = fmin(band.gain, quotient(1, rounded_down(own + least)));
-    acb_clear(theta);
-    acb_clear(images);
-    return band;
 }

@@ -11,20 +11,20 @@ static void raise_by(double *bound, double term) {
 }
 
 void qinet_estimate_add(qinet_estimate *estimate, const qinet_constants *constants,
-                        const qinet_band *band, double mass, double mass_r) {
-    const qinet_bound_constants *k = &constants->named;
-    double stencil = PRODUCT(k->kernel_sum, k->stencil_sum);
+                        const qinet_cuts *cuts, const qinet_band *band, double mass,
+                        double mass_r) {
     double nearest_image = rounded_down(2 * PI_BELOW - band->upper);
     double integrals = SUM(qinet_constants_integral(constants, band->lower),
                            qinet_constants_integral(constants, nearest_image));
     const struct {
         double mass, leak, halo, stencil;
     } factors[QINET_SUBJECTS] = {
-        [QINET_OF_CUT_SAMPLES] = {mass, 2 * band->leak, constants->sample_halo, stencil},
-        [QINET_OF_CUT_KERNELS] = {mass, 2 * band->leak, PRODUCT(k->halo_sum, band->gain), stencil},
+        [QINET_OF_CUT_SAMPLES] = {mass, 2 * band->leak, cuts->sample_halo, cuts->stencil},
+        [QINET_OF_CUT_KERNELS] = {mass, 2 * band->leak, PRODUCT(cuts->kernel_halo, band->gain),
+                                  cuts->stencil},
         [QINET_OF_NETWORK] = {mass_r, PRODUCT(integrals, band->leak),
-                              PRODUCT(constants->network_halo, band->gain),
-                              PRODUCT(qinet_constants_integral(constants, 0), stencil)}};
+                              PRODUCT(cuts->network_halo, band->gain),
+                              PRODUCT(qinet_constants_integral(constants, 0), cuts->stencil)}};
     for (int i = 0; i < QINET_SUBJECTS; i++) {
         qinet_bound_terms *terms = &estimate->terms[i];
         raise_by(band->lower < M_PI / 2 ? &terms->aliasing : &terms->resolution,
@@ -32,7 +32,8 @@ void qinet_estimate_add(qinet_estimate *estimate, const qinet_constants *constan
         raise_by(&terms->halo, PRODUCT(factors[i].mass, factors[i].halo));
         raise_by(&terms->stencil, PRODUCT(factors[i].mass, factors[i].stencil));
     }
-    raise_by(&estimate->coefficient, PRODUCT(mass_r, SUM(band->gain, k->stencil_sum)));
+    raise_by(&estimate->coefficient,
+             PRODUCT(mass_r, cuts->outermost, SUM(band->gain, cuts->stencil_sum)));
     raise_by(&estimate->size, mass);
     raise_by(&estimate->size_r, mass_r);
 }
@@ -40,6 +41,18 @@ void qinet_estimate_add(qinet_estimate *estimate, const qinet_constants *constan
 void qinet_estimate_total(qinet_estimate *estimate) {
     for (qinet_bound_terms *t = estimate->terms; t < estimate->terms + QINET_SUBJECTS; t++)
         t->total = SUM(t->resolution, t->aliasing, t->halo, t->stencil);
+}
+
+bool qinet_estimate_improve(qinet_estimate *best, const qinet_estimate *other, int subject) {
+    best->coefficient = fmin(best->coefficient, other->coefficient);
+    if (!(other->terms[subject].total < best->terms[subject].total))
+        return false;
+    best->terms[subject] = other->terms[subject];
+    if (subject == QINET_OF_NETWORK) {
+        best->rho = other->rho;
+        best->b_rho = other->b_rho;
+    }
+    return true;
 }
 
 static double next_frequency(double theta, double length) {
@@ -58,7 +71,7 @@ qinet_status qinet_bands_make(qinet_bands *bands, const qinet_constants *constan
         return QINET_OUT_OF_MEMORY(error);
     theta = 0;
     for (size_t i = 0; i < bands->count; i++) {
-        bands->bands[i] = qinet_constants_band(constants, theta, next_frequency(theta, length));
+        bands->bands[i] = qinet_constants_band(constants, theta, next_frequency(theta, length), 0);
         theta = bands->bands[i].upper;
     }
     return QINET_OK;
@@ -93,22 +106,8 @@ void qinet_estimate_add_density(qinet_estimate *estimate, const qinet_constants 
         /* Both signs of theta, over the 2 pi of the inverse transform. */
         double density =
             quotient(PRODUCT(claim->size, decay(claim->height, band->lower)), PI_BELOW);
-        qinet_estimate_add(estimate, constants, band,
+        qinet_estimate_add(estimate, constants, &constants->cuts, band,
                            PRODUCT(density, band_moment(band, claim->height, 0)),
                            PRODUCT(density, band_moment(band, claim->height, constants->order)));
     }
-}
-
-qinet_status qinet_estimate_assumed(qinet_estimate *estimate, const qinet_constants *constants,
-                                    double rho, double b_rho, qinet_error *error) {
-    qinet_decay claim = {rounded_down(rho / qinet_ball_upper(constants->spacing)),
-                         quotient(b_rho, qinet_ball_lower(constants->spacing))};
-    qinet_bands bands;
-    QINET_TRY(qinet_bands_make(&bands, constants, claim.height, error));
-    qinet_estimate_add_density(estimate, constants, &bands, &claim, 1);
-    free(bands.bands);
-    unsigned r = constants->order;
-    estimate->sample = estimate->size_r;
-    estimate->curve = estimate->size_r * (r + 1) * (r + 2) / (claim.height * claim.height);
-    return QINET_OK;
 }

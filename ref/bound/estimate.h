@@ -19,11 +19,15 @@ typedef struct {
     double rho, b_rho;    /* as in qinet_bound, but in cells */
 } qinet_estimate;
 
-/* (T5), (T6): adds a band that holds `mass` of f's spectrum and `mass_r` of f^(r)'s. */
+/* (T5), (T6), (T9): adds a band that holds `mass` of f's spectrum and `mass_r` of f^(r)'s. */
 void qinet_estimate_add(qinet_estimate *estimate, const qinet_constants *constants,
-                        const qinet_band *band, double mass, double mass_r);
+                        const qinet_cuts *cuts, const qinet_band *band, double mass, double mass_r);
 
 void qinet_estimate_total(qinet_estimate *estimate);
+
+/* Of two totalled estimates for one target, keeps the better for this subject, and the better bound
+ * on the coefficients. Returns whether the other's terms were taken. */
+bool qinet_estimate_improve(qinet_estimate *best, const qinet_estimate *other, int subject);
 
 /* Bands that cover all frequencies. */
 typedef struct {
@@ -49,7 +53,7 @@ enum {
 void qinet_estimate_add_density(qinet_estimate *estimate, const qinet_constants *constants,
                                 const qinet_bands *bands, const qinet_decay *claims, size_t count);
 
-/* The three sources of a spectrum. Each starts from an estimate of zeros. */
+/* The sources of a spectrum. The first three start from an estimate of zeros, and total it. */
 
 /* Leaves the estimate as it is, and `recognised` false, unless the function is a sum of sines. */
 qinet_status qinet_estimate_sines(qinet_estimate *estimate, bool *recognised,
@@ -59,8 +63,16 @@ qinet_status qinet_estimate_sines(qinet_estimate *estimate, bool *recognised,
 qinet_status qinet_estimate_analytic(qinet_estimate *estimate, const qinet_constants *constants,
                                      const qinet_function *function, qinet_error *error);
 
+/* Refuses an assumption that the function visibly breaks. */
 qinet_status qinet_estimate_assumed(qinet_estimate *estimate, const qinet_constants *constants,
-                                    double rho, double b_rho, qinet_error *error);
+                                    const qinet_function *function, double rho, double b_rho,
+                                    qinet_error *error);
+
+/* Improves an estimate if the function is made of exponentials, sines and powers of x. `improved`
+ * is whether the network's terms gained. */
+qinet_status qinet_estimate_exponentials(qinet_estimate *estimate, bool *improved,
+                                         const qinet_constants *constants,
+                                         const qinet_function *function, qinet_error *error);
 
 /* (T8): sets the envelope, the rounding term and the stored total. */
 qinet_status qinet_bound_rounding(qinet_bound *bound, const qinet_estimate *estimate,

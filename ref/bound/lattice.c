@@ -61,16 +61,18 @@ double qinet_lattice_sum(const qinet_constants *constants, unsigned moment, doub
     return PRODUCT(constants->lambda, most);
 }
 
-void qinet_lattice_halo(double *size, double *rate, const qinet_constants *constants) {
+void qinet_lattice_halo(double *size, double *rate, const qinet_constants *constants,
+                        double growth) {
     const qinet_normalizer *n = &constants->normalizer;
     slong first = (slong)constants->scheme->halo + 1;
     arb_t x, alpha;
-    mag_t zero, both_sides;
+    mag_t height, both_sides;
     arb_init(x);
     arb_init(alpha);
-    mag_init(zero);
+    mag_init(height);
     mag_init(both_sides);
-    qinet_kernel_sample_tail(both_sides, n->kernel, n->lambda, first, zero);
+    mag_set_d(height, growth); /* rounds up */
+    qinet_kernel_sample_tail(both_sides, n->kernel, n->lambda, first, height);
     *size = PRODUCT(qinet_mag_upper(both_sides), 0.5);
     arb_mul_si(x, n->lambda, first, precision);
     qinet_envelope_decay(alpha, &n->kernel->value_envelope, x);
@@ -78,6 +80,6 @@ void qinet_lattice_halo(double *size, double *rate, const qinet_constants *const
     *rate = fmax(0, qinet_ball_lower(alpha));
     arb_clear(x);
     arb_clear(alpha);
-    mag_clear(zero);
+    mag_clear(height);
     mag_clear(both_sides);
 }

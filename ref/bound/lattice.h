@@ -8,8 +8,10 @@
  * and any z_m within QINET_MAX_DISPLACEMENT of lambda (t - m). */
 double qinet_lattice_sum(const qinet_constants *constants, unsigned moment, double growth);
 
-/* At d >= 0 cells inside an end of the interval, the kernels left out beyond that end add up to at
- * most size exp(-rate d). The size may be infinite. */
-void qinet_lattice_halo(double *size, double *rate, const qinet_constants *constants);
+/* (T2), (T9): at d >= 0 cells inside an end of the interval, the kernels left out beyond that end
+ * add up to at most size exp(-rate d), if one that is n cells out counts exp(growth n) times.
+ * The size may be infinite. */
+void qinet_lattice_halo(double *size, double *rate, const qinet_constants *constants,
+                        double growth);
 
 #endif

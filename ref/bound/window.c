@@ -151,18 +151,10 @@ static void try_choice(search *s, choice c) {
     window w;
     if (!place(&w, s->domain, c))
         return;
-    qinet_estimate e = estimate_with(s, &w), *best = s->best;
-    best->coefficient = fmin(best->coefficient, e.coefficient);
-    for (int i = 0; i < QINET_SUBJECTS; i++) {
-        if (!(e.terms[i].total < best->terms[i].total))
-            continue;
-        best->terms[i] = e.terms[i];
-        s->chosen[i] = c;
-        if (i == QINET_OF_NETWORK) {
-            best->rho = e.rho;
-            best->b_rho = e.b_rho;
-        }
-    }
+    qinet_estimate e = estimate_with(s, &w);
+    for (int subject = 0; subject < QINET_SUBJECTS; subject++)
+        if (qinet_estimate_improve(s->best, &e, subject))
+            s->chosen[subject] = c;
 }
 
 /* A compass search, from the best choice for this subject so far. */

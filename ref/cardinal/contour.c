@@ -242,7 +242,9 @@ static bool accept_share(walk *w, const acb_t box, const acb_t value) {
     arb_init(ratio);
     arb_init(size);
     mag_init(share);
-    qinet_symbol_majorant(ratio, n->kernel, n->lambda, box, w->precision);
+    qinet_symbol_images(ratio, n->kernel, n->lambda, box, w->precision);
+    qinet_symbol_own(size, n->kernel, n->lambda, box, w->precision);
+    arb_add(ratio, ratio, size, w->precision);
     acb_abs(size, value, w->precision);
     arb_div(ratio, ratio, size, w->precision);
     bool narrow = arb_rel_accuracy_bits(ratio) >= 1;

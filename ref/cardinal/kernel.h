@@ -54,13 +54,13 @@ void qinet_kernel_sample_tail(mag_t tail, const qinet_kernel *kernel, const arb_
 void qinet_symbol(acb_t value, const qinet_kernel *kernel, const arb_t lambda, const acb_t theta,
                   slong precision);
 
-/* The sum of |F((theta + 2 pi m) / lambda)| over all m, for |Re theta| up to about pi. */
-void qinet_symbol_majorant(arb_t value, const qinet_kernel *kernel, const arb_t lambda,
-                           const acb_t theta, slong precision);
-
-/* D(theta) - F(theta / lambda), without the cancellation, for |Re theta| up to about pi. */
-void qinet_symbol_images(acb_t value, const qinet_kernel *kernel, const arb_t lambda,
+/* The sum of |F((theta + 2 pi m) / lambda)| over all m but 0, for |Re theta| up to about pi. */
+void qinet_symbol_images(arb_t value, const qinet_kernel *kernel, const arb_t lambda,
                          const acb_t theta, slong precision);
+
+/* The term m = 0 that it leaves out. */
+void qinet_symbol_own(arb_t value, const qinet_kernel *kernel, const arb_t lambda,
+                      const acb_t theta, slong precision);
 
 /* D(i y) on axis 0 and D(pi + i y) on axis 1. Both are real. */
 void qinet_symbol_on_axis(arb_t value, const qinet_kernel *kernel, const arb_t lambda, int axis,

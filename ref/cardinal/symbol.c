@@ -46,12 +46,21 @@ static void sample_tail(mag_t tail, const point *at, slong k) {
     mag_clear(height);
 }
 
+/* A decimal lambda comes with far more bits than are in use, and a quotient would read them all. */
+static void divide_by_lambda(acb_t z, const point *at, slong precision) {
+    arb_t rounded;
+    arb_init(rounded);
+    arb_set_round(rounded, at->lambda, precision);
+    acb_div_arb(z, z, rounded, precision);
+    arb_clear(rounded);
+}
+
 /* (theta + 2 pi m) / lambda. */
 static void image_frequency(acb_t xi, const point *at, slong m) {
     acb_const_pi(xi, at->precision);
     acb_mul_si(xi, xi, 2 * m, at->precision);
     acb_add(xi, xi, at->theta, at->precision);
-    acb_div_arb(xi, xi, at->lambda, at->precision);
+    divide_by_lambda(xi, at, at->precision);
 }
 
 static void image(acb_t value, const point *at, slong m) {
@@ -73,17 +82,16 @@ static void image_pair(acb_t pair, const point *at, slong m) {
 }
 
 static void image_tail(mag_t tail, const point *at, slong m) {
-    acb_t xi;
-    arb_t step;
+    acb_t xi, step;
     mag_t height, zero, half;
     acb_init(xi);
-    arb_init(step);
+    acb_init(step);
     mag_init(height);
     mag_init(zero);
     mag_init(half);
-    arb_const_pi(step, QINET_ROUGH_BITS);
-    arb_mul_2exp_si(step, step, 1);
-    arb_div(step, step, at->lambda, QINET_ROUGH_BITS);
+    acb_const_pi(step, QINET_ROUGH_BITS);
+    acb_mul_2exp_si(step, step, 1);
+    divide_by_lambda(step, at, QINET_ROUGH_BITS);
     mag_zero(tail);
     for (slong side = -1; side <= 1; side += 2) {
         image_frequency(xi, at, side * m);
@@ -91,14 +99,14 @@ static void image_tail(mag_t tail, const point *at, slong m) {
         arb_get_mag(height, acb_imagref(xi));
         /* The envelope holds from x = 1 on (K2). */
         if (qinet_ball_lower(acb_realref(xi)) >= 1)
-            qinet_envelope_tail(half, &at->kernel->transform_envelope, acb_realref(xi), step,
-                                height, zero);
+            qinet_envelope_tail(half, &at->kernel->transform_envelope, acb_realref(xi),
+                                acb_realref(step), height, zero);
         else
             mag_inf(half);
         mag_add(tail, tail, half);
     }
     acb_clear(xi);
-    arb_clear(step);
+    acb_clear(step);
     mag_clear(height);
     mag_clear(zero);
     mag_clear(half);
@@ -154,21 +162,22 @@ void qinet_symbol(acb_t value, const qinet_kernel *kernel, const arb_t lambda, c
     acb_clear(sum);
 }
 
-void qinet_symbol_majorant(arb_t value, const qinet_kernel *kernel, const arb_t lambda,
-                           const acb_t theta, slong precision) {
-    point at = {kernel, lambda, theta, precision, true};
+void qinet_symbol_images(arb_t value, const qinet_kernel *kernel, const arb_t lambda,
+                         const acb_t theta, slong precision) {
     acb_t sum;
     acb_init(sum);
-    image(sum, &at, 0);
-    add_series(sum, &images, &at);
+    add_series(sum, &images, &(point){kernel, lambda, theta, precision, true});
     arb_swap(value, acb_realref(sum));
     acb_clear(sum);
 }
 
-void qinet_symbol_images(acb_t value, const qinet_kernel *kernel, const arb_t lambda,
-                         const acb_t theta, slong precision) {
-    acb_zero(value);
-    add_series(value, &images, &(point){kernel, lambda, theta, precision, false});
+void qinet_symbol_own(arb_t value, const qinet_kernel *kernel, const arb_t lambda,
+                      const acb_t theta, slong precision) {
+    acb_t term;
+    acb_init(term);
+    image(term, &(point){kernel, lambda, theta, precision, true}, 0);
+    arb_swap(value, acb_realref(term));
+    acb_clear(term);
 }
 
 void qinet_symbol_on_axis(arb_t value, const qinet_kernel *kernel, const arb_t lambda, int axis,

@@ -40,8 +40,61 @@ Test(bound, holds_for_sums_of_sines) {
 }
 
 Test(bound, holds_for_analytic_targets) {
-    const char *targets[] = {"1/(1 + 25*x^2)", "exp(x)", "x^3 - x", "tanh(2*x)", "exp(sin(x))"};
+    const char *targets[] = {"1/(1 + 25*x^2)", "exp(x)", "exp(x)/(1 + x^2)", "tanh(2*x)",
+                             "exp(sin(x))"};
     sweep(targets, 5, 18, 2);
+}
+
+Test(bound, holds_for_exponentials_and_powers) {
+    const char *targets[] = {"exp(-x/4)", "x", "(x - 1)^3", "x*sin(4*x)", "cosh(x/5 - 1)*cos(9*x)"};
+    sweep(targets, 5, 18, 3);
+}
+
+/* One term is nearly all of each total, so no other can hide a factor that it has lost.
+ */
+Test(bound, each_term_alone_is_sharp) {
+    const struct {
+        const char *target;
+        qinet_scheme scheme;
+        double ratio; /* of equation 8's total to its error, which is not to be passed */
+    } cases[] = {
+        {"1", {QINET_TANH, {-1, 1}, 8, 1, 30, 40}, 1.01},         /* aliasing */
+        {"1", {QINET_SECH2, {-1, 1}, 8, 0.5, 6, 90}, 1.01},       /* halo */
+        {"1", {QINET_SECH2, {-1, 1}, 8, 0.8, 40, 0}, 2.5},        /* stencil */
+        {"exp(x)", {QINET_SECH2, {0, 1}, 32, 1, 30, 40}, 1.2},    /* aliasing */
+        {"exp(-x)", {QINET_TANH, {0, 3}, 12, 0.5, 12, 140}, 1.3}, /* halo */
+        {"exp(x)", {QINET_SECH2, {0, 4}, 16, 0.8, 40, 4}, 30},    /* stencil */
+        {"cosh(x)", {QINET_GELU, {-1, 1}, 16, 1.5, 30, 60}, 2.4}, /* aliasing */
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        const char *target = cases[i].target;
+        const qinet_scheme *s = &cases[i].scheme;
+        assert_holds(target, s, NULL);
+        double ratio =
+            bound_of(target, s, NULL).cut_kernels.total / measure_errors(target, s).cut_kernels;
+        cr_assert_lt(ratio, cases[i].ratio, "case %zu: %g", i, ratio);
+    }
+}
+
+Test(bound, is_tight_for_exponentials_however_spelt) {
+    const char *spellings[] = {"exp(x)", "e^x", "exp(2*x + 1 - x)/e", "exp(x/2)^2",
+                               "-2^(x/log(2))"};
+    cr_assert_lt(assert_holds("exp(x)", &fine, NULL), 4);
+    for (size_t i = 0; i < sizeof spellings / sizeof spellings[0]; i++) {
+        qinet_bound b = bound_of(spellings[i], &fine, NULL);
+        cr_assert_eq(b.spectrum, QINET_SPECTRUM_EXPONENTIAL, "%s", spellings[i]);
+        cr_assert_float_eq(b.network.total, 9.44e-15, 1e-16, "%s", spellings[i]);
+    }
+    cr_assert_lt(bound_of("x^5 - x", &fine, NULL).stored_total, 2e-11);
+    /* This one outgrows the coefficients' decay, so that only a window applies. */
+    cr_assert_eq(bound_of("exp(9*x)", &fine, NULL).spectrum, QINET_SPECTRUM_ANALYTIC);
+}
+
+/* The target is next to nothing on the interval, and all the error comes from far samples. */
+Test(bound, sees_what_lies_beyond_the_window) {
+    const qinet_scheme s = {QINET_TANH, {-1, 1}, 16, 0.8, 4, 40};
+    assert_holds("exp(-4*(x - 5)^2)", &s, NULL);
+    assert_holds("1e-30/(6.501 - x)^9", &s, NULL);
 }
 
 Test(bound, is_within_a_small_factor_for_a_sine) {
@@ -57,7 +110,7 @@ Test(bound, is_useful_for_analytic_targets) {
         size_t cells;
         double total;
     } cases[] = {{"1/(1 + 25*x^2)", 128, 1e-13},
-                 {"exp(x)", 256, 1e-11},
+                 {"exp(x)/(1 + x^2)", 256, 1e-11},
                  {"sinc(3*x)", 64, 1e-12},
                  {"1/(3 - x)", 320, 1e-10}}; /* whose pole is 20 cells past the last sample */
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
@@ -72,8 +125,10 @@ Test(bound, is_useful_for_analytic_targets) {
 Test(bound, a_needlessly_long_stencil_does_no_harm) {
     qinet_scheme s = fine;
     s.stencil = QINET_MAX_STENCIL;
-    cr_assert_lt(bound_of("exp(x)", &s, NULL).network.total,
-                 2 * bound_of("exp(x)", &fine, NULL).network.total);
+    const char *targets[] = {"exp(x)", "exp(x)/(1 + x^2)"};
+    for (int i = 0; i < 2; i++)
+        cr_assert_lt(bound_of(targets[i], &s, NULL).network.total,
+                     2 * bound_of(targets[i], &fine, NULL).network.total);
 }
 
 Test(bound, takes_a_removable_singularity_with_a_ramp) {
@@ -89,7 +144,7 @@ Test(bound, recognises_sums_of_sines_however_spelt) {
         cr_assert_eq(bound_of(sines[i], &s, NULL).spectrum, QINET_SPECTRUM_TRIGONOMETRIC);
         assert_holds(sines[i], &s, NULL);
     }
-    const char *others[] = {"sin(x*x/9)", "x*sin(x)", "1/(2 + cos(x))", "(2 + cos(x))^-1"};
+    const char *others[] = {"sin(x*x/9)", "sinc(x)", "1/(2 + cos(x))", "(2 + cos(x))^-1"};
     for (size_t i = 0; i < sizeof others / sizeof others[0]; i++)
         cr_assert_eq(bound_of(others[i], &s, NULL).spectrum, QINET_SPECTRUM_ANALYTIC);
     cr_assert_float_eq(bound_of("2*sin(3*x)^2", &s, NULL).network.total,
@@ -132,6 +187,17 @@ static void assert_refused(const char *expression, qinet_scheme s, qinet_bound_o
     ASSERT_OK(qinet_function_parse(&function, expression, &error));
     ASSERT_FAILS(qinet_bound_compute(&b, function, &s, &options, &error), status, words);
     qinet_function_free(function);
+}
+
+/* B_rho is pi for the first, and the others have none for any rho. */
+Test(bound, refuses_a_false_assumption) {
+    const qinet_bound_options options = {.rho = 1, .b_rho = 10};
+    assert_refused("1/(1 + x^2)", fine, (qinet_bound_options){.rho = 1, .b_rho = 3},
+                   QINET_ERROR_ARGUMENT, "at least 3.14");
+    assert_refused("exp(x)", fine, options, QINET_ERROR_ARGUMENT, "assumption is false");
+    assert_refused("sin(9*x)", fine, options, QINET_ERROR_ARGUMENT, "assumption is false");
+    assert_refused("1e-9*log(x + 3)", fine, options, QINET_ERROR_DOMAIN, "on the halo");
+    bound_of("1/(1 + x^2)", &fine, &(qinet_bound_options){.rho = 1, .b_rho = 3.14});
 }
 
 Test(bound, says_why_it_refuses) {

@@ -1,4 +1,6 @@
+#include "ref/cardinal/cosine.h"
 #include "ref/cardinal/normalizer.h"
+#include "ref/support/ball.h"
 #include "tests/support/check.h"
 
 enum {
@@ -39,7 +41,7 @@ Test(cardinal_kernel, the_envelopes_hold) {
     mag_clear(height);
 }
 
-/* At this lambda the normalizer comes from K alone, and its images from F alone. */
+/* At this lambda the normalizer comes from K alone. The images left out are far below its ulp. */
 Test(cardinal_kernel, both_sides_of_poissons_formula_agree) {
     acb_t theta, samples, images, term;
     arb_t lambda;
@@ -52,10 +54,15 @@ Test(cardinal_kernel, both_sides_of_poissons_formula_agree) {
     for (qinet_activation a = 0; a < QINET_ACTIVATION_COUNT; a++)
         for (int i = 0; i < 8; i++) {
             acb_set_d_d(theta, 0.4 * i, 0.5 * (i % 3));
-            qinet_symbol_images(images, qinet_kernel_lookup(a), lambda, theta, PRECISION);
-            acb_div_arb(term, theta, lambda, PRECISION);
-            qinet_kernel_transform(term, a, term, PRECISION);
-            acb_add(images, images, term, PRECISION);
+            acb_zero(images);
+            for (slong m = -PRECISION / 4; m <= PRECISION / 4; m++) {
+                acb_const_pi(term, PRECISION);
+                acb_mul_si(term, term, 2 * m, PRECISION);
+                acb_add(term, term, theta, PRECISION);
+                acb_div_arb(term, term, lambda, PRECISION);
+                qinet_kernel_transform(term, a, term, PRECISION);
+                acb_add(images, images, term, PRECISION);
+            }
             acb_const_pi(term, PRECISION);
             acb_addmul_si(theta, term, -14L * i, PRECISION);
             qinet_kernel_normalizer(samples, a, lambda, theta, PRECISION);
@@ -112,4 +119,26 @@ Test(cardinal_kernel, counts_the_zeros_of_a_theta_function) {
     }
     qinet_normalizer_clear(&n);
     arb_clear(x);
+}
+
+Test(cardinal_kernel, the_cosine_transform_is_the_plain_sum) {
+    for (int levels = 2; levels <= 7; levels++) {
+        slong period = (slong)1 << levels, length = period / 2 + 1;
+        arb_ptr x = _arb_vec_init(length), out = _arb_vec_init(length);
+        for (slong j = 0; j < length; j++)
+            arb_set_d(x + j, sin((double)(j * j + 1)));
+        qinet_cosine_plan plan;
+        qinet_cosine_init(&plan, levels, PRECISION);
+        qinet_cosine_transform(out, x, &plan);
+        for (slong k = 0; k < length; k++) {
+            double sum = 0;
+            for (slong j = 1 - period / 2; j <= period / 2; j++)
+                sum += sin((double)(j * j + 1)) *
+                       cos(2 * M_PI * (double)(j * k % period) / (double)period);
+            cr_assert_float_eq(qinet_ball_upper(out + k), sum, 1e-12);
+        }
+        qinet_cosine_clear(&plan);
+        _arb_vec_clear(x, length);
+        _arb_vec_clear(out, length);
+    }
 }
