@@ -4,8 +4,6 @@ TestSuite(bound, .init = scratch_enter, .fini = scratch_leave);
 
 #define PARAMETERS "--cells 64 --lambda 0.25 --halo 70 --stencil 220"
 
-TestSuite(bound, .init = scratch_enter, .fini = scratch_leave);
-
 Test(bound, prints_the_terms_as_json) {
     const program_result *r = PROGRAM_EXITS(0, "qinet bound 'sin(2*pi*x)' " PARAMETERS " --json");
     double total = program_number(r, "network.total");

@@ -1,6 +1,5 @@
 #include "tests/support/program.h"
 
-TestSuite(cardinal, .init = scratch_enter, .fini = scratch_leave);
 #include <string.h>
 
 TestSuite(cardinal, .init = scratch_enter, .fini = scratch_leave);
