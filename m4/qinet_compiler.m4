@@ -27,6 +27,15 @@ AC_DEFUN([QINET_COMPILER], [
 on 32-bit x86 add -msse2 -mfpmath=sse])
   ])
 
+  dnl No macro reveals these in Clang, and they would override QINET_CFLAGS.
+  for qinet_flag in $CC $CPPFLAGS $CFLAGS; do
+    AS_CASE([$qinet_flag],
+      [-ffast-math|-Ofast|-funsafe-math-optimizations|-fassociative-math|-freciprocal-math|\
+-fno-signed-zeros|-fno-honor-*|-ffp-model=*|-ffp-contract=fast*|-ffp-contract=on|\
+-fsingle-precision-constant],
+      [AC_MSG_ERROR([certificates would be false: remove $qinet_flag])])
+  done
+
   AC_OPENMP
   AS_IF([test -z "$OPENMP_CFLAGS"],
     [AC_MSG_ERROR([OpenMP is missing: use GCC, or install Clang's runtime (libomp-dev)])])
