@@ -124,14 +124,17 @@ Test(network_series, errors_are_within_their_bounds) {
     }
 }
 
-/* At a whole number, GELU is read from a table. */
-Test(network_series, the_table_of_the_normal_distribution_is_right) {
-    for (int n = 1; n <= 15; n++) {
-        qinet_argument z = {-n * ((qinet_fixed)1 << QINET_ARGUMENT_BITS), 0};
-        qinet_series series;
-        cr_assert(qinet_series_gelu(&series, z, 1));
-        double units =
-            distance(series.terms, 1, series.exponent - QINET_SERIES_BITS, QINET_GELU, z, 0, 0, 1);
-        cr_assert_lt(units, 8, "at -%d", n);
-    }
+static double units_off(qinet_argument z, slong length) {
+    qinet_series series;
+    cr_assert(qinet_series_gelu(&series, z, length));
+    slong exponent = series.exponent - QINET_SERIES_BITS;
+    return distance(series.terms, length, exponent, QINET_GELU, z, 0, 0, 1);
+}
+
+/* At a whole number Phi is read from a table, and at zero its slope is 1 / sqrt(2 pi). */
+Test(network_series, the_constants_of_the_normal_distribution_are_right) {
+    const qinet_fixed one = (qinet_fixed)1 << QINET_ARGUMENT_BITS;
+    for (int n = 1; n <= 15; n++)
+        cr_assert_lt(units_off((qinet_argument){-n * one, 0}, 1), 8, "at -%d", n);
+    cr_assert_lt(units_off((qinet_argument){0, one}, 3), 64);
 }
