@@ -24,17 +24,24 @@ typedef struct {
     qinet_peak peak;
     size_t halvings;
     qinet_stack stack;
-    qinet_cell inside; /* what lies in the interval of the cell in hand */
+    qinet_stack function; /* models of f on the rest of the part, or none */
+    qinet_cell inside;    /* what lies in the interval of the cell in hand */
     qinet_model model;
     mag_t accuracy;
 } comparison;
 
-/* Whether the function has a model on the cell `inside` that will do, or will have to. */
-static bool model_function(comparison *work) {
+/* Models the function on the cell `inside`. Returns whether that is accurate enough. */
+static bool try_function(comparison *work) {
     const qinet_pass *pass = work->pass;
     qinet_function_model(&work->model, pass->function, pass->subject.derivative, &work->inside,
                          pass->max_degree, work->accuracy, pass->precision);
-    if (qinet_model_is_finite(&work->model) && mag_cmp(work->model.remainder, work->accuracy) <= 0)
+    return qinet_model_is_finite(&work->model) &&
+           mag_cmp(work->model.remainder, work->accuracy) <= 0;
+}
+
+/* Whether the function has a model on the cell `inside` that will do, or will have to. */
+static bool model_function(comparison *work) {
+    if (try_function(work))
         return true;
     if (work->halvings++ < MAX_HALVINGS &&
         arf_cmpabs_2exp_si(work->inside.radius, LEAST_RADIUS_EXPONENT) > 0)
@@ -52,15 +59,10 @@ static bool search_difference(comparison *work, const qinet_branch *branch) {
     if (!qinet_stack_push(&work->peak.stack, branch))
         return false;
     qinet_branch *difference = qinet_stack_top(&work->peak.stack);
-    qinet_sum *sum = &difference->sum;
     qinet_cell_set(&difference->cell, &work->inside);
-    qinet_sum_restrict(sum, &branch->cell, &work->inside);
-
-    arb_poly_struct *polynomial = work->model.polynomial;
-    arb_poly_neg(polynomial, polynomial);
-    qinet_sum_add_balls(sum, polynomial->coeffs, polynomial->length);
-    mag_add(sum->remainder, sum->remainder, work->model.remainder);
-    qinet_sum_settle(sum);
+    qinet_sum_restrict(&difference->sum, &branch->cell, &work->inside);
+    arb_poly_neg(work->model.polynomial, work->model.polynomial);
+    qinet_sum_add_model(&difference->sum, &work->model);
     return qinet_peak_search(&work->peak);
 }
 
@@ -83,6 +85,34 @@ static bool compare_function(comparison *work, const qinet_branch *leaf) {
     return fits || qinet_pulse_out_of_memory(work->pulse);
 }
 
+/* A part has hundreds of leaves, and halving one model of f costs far less than making one for
+ * each. That is left to parts within the interval, which their leaves tile. */
+static bool model_part(comparison *work, const qinet_branch *part) {
+    const qinet_subject *subject = &work->pass->subject;
+    qinet_cell_clip(&work->inside, &part->cell, subject->network->interval);
+    if (!arf_equal(work->inside.radius, part->cell.radius) || !try_function(work))
+        return true;
+    if (!qinet_stack_push(&work->function, part))
+        return qinet_pulse_out_of_memory(work->pulse);
+    qinet_sum *sum = &qinet_stack_top(&work->function)->sum;
+    qinet_sum_clear(sum);
+    qinet_sum_init(sum, subject->accuracy_exponent, subject->network->width);
+    qinet_sum_add_model(sum, &work->model);
+    return true;
+}
+
+/* The leaves come from left to right, so the top of the stack starts where this one does. */
+static bool compare_inherited(comparison *work, const qinet_branch *leaf) {
+    while (arf_cmp(qinet_stack_top(&work->function)->cell.radius, leaf->cell.radius) > 0)
+        if (!qinet_stack_split(&work->function, -1))
+            return qinet_pulse_out_of_memory(work->pulse);
+    const qinet_sum *sum = &qinet_stack_top(&work->function)->sum;
+    qinet_sum_get_model(&work->model, sum, sum->unit);
+    work->function.count--;
+    qinet_cell_set(&work->inside, &leaf->cell);
+    return search_difference(work, leaf) || qinet_pulse_out_of_memory(work->pulse);
+}
+
 static void compare_table(comparison *work, const qinet_branch *leaf) {
     mag_t bound;
     mag_init(bound);
@@ -96,11 +126,13 @@ static bool visit_leaf(const qinet_branch *leaf, void *context) {
     comparison *work = context;
     if (work->pass->table)
         compare_table(work, leaf);
-    return compare_function(work, leaf);
+    return work->function.count ? compare_inherited(work, leaf) : compare_function(work, leaf);
 }
 
 static void search_part(qinet_distance *distance, const qinet_pass *pass,
                         const qinet_expansion *expansion, size_t part, qinet_pulse *pulse) {
+    if (!qinet_pulse_beat(pulse))
+        return;
     comparison work = {.pass = pass, .pulse = pulse, .distance = distance};
     qinet_peak_init(&work.peak, pass, distance);
     qinet_cell_init(&work.inside);
@@ -108,11 +140,13 @@ static void search_part(qinet_distance *distance, const qinet_pass *pass,
     mag_init(work.accuracy);
     mag_set_ui_2exp_si(work.accuracy, 1, pass->subject.accuracy_exponent);
 
-    if (qinet_expansion_walk(expansion, part, visit_leaf, &work, pulse))
+    bool going = expansion->parts.count == 1 || model_part(&work, &expansion->parts.branches[part]);
+    if (going && qinet_expansion_walk(expansion, part, visit_leaf, &work, pulse))
         pulse->parts_done++;
 
     qinet_peak_clear(&work.peak);
     qinet_stack_clear(&work.stack);
+    qinet_stack_clear(&work.function);
     qinet_cell_clear(&work.inside);
     qinet_model_clear(&work.model);
     mag_clear(work.accuracy);

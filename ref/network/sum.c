@@ -171,6 +171,12 @@ void qinet_sum_settle(qinet_sum *sum) {
     trim_fixed(sum);
 }
 
+void qinet_sum_add_model(qinet_sum *sum, const qinet_model *model) {
+    qinet_sum_add_balls(sum, model->polynomial->coeffs, model->polynomial->length);
+    mag_add(sum->remainder, sum->remainder, model->remainder);
+    qinet_sum_settle(sum);
+}
+
 /* large(s) becomes large(offset + scale s). */
 static void substitute(qinet_sum *sum, const arb_t offset, const arb_t scale) {
     slong precision = large_precision(sum), length = sum->large->length;

@@ -36,6 +36,9 @@ void qinet_sum_add_balls(qinet_sum *sum, arb_srcptr coefficients, slong length);
  * functions below take a settled sum, and leave it settled. */
 void qinet_sum_settle(qinet_sum *sum);
 
+/* Adds a finite model on the same cell. */
+void qinet_sum_add_model(qinet_sum *sum, const qinet_model *model);
+
 /* Passes to the lower half of the cell for side = -1, to the upper half for side = 1. */
 void qinet_sum_halve(qinet_sum *sum, int side);
 

@@ -232,6 +232,25 @@ Test(certify_error, threads_change_nothing) {
     qinet_network_free(network);
 }
 
+/* The parts of a wide network share models of f among their leaves, but not those that hold an end
+ * of the interval or the kink. */
+Test(certify_error, a_wide_network_is_compared_with_the_right_stretch_of_f) {
+    enum {
+        PAIRS = 3000
+    };
+    static double w[2 * PAIRS], b[2 * PAIRS], v[2 * PAIRS];
+    for (int j = 0; j < 2 * PAIRS; j++) { /* sigmoid(z) + sigmoid(-z) = 1 */
+        w[j] = j < PAIRS ? 2 * PAIRS : -2 * PAIRS;
+        b[j] = j < PAIRS ? -2 * j : 2 * (j - PAIRS);
+        v[j] = 1;
+    }
+    qinet_certificate c =
+        expect_error(NETWORK(QINET_SIGMOID, 0.01, 0.99, -PAIRS, w, b, v), "exp(-(9*x-4)^2)", 1);
+    cr_assert_lt(fabs(c.at - 4.0 / 9), 0.01);
+    expect_error(NETWORK(QINET_SIGMOID, 0.01, 0.99, -PAIRS, w, b, v), "1-abs(x-0.7)", 1);
+    expect_error(NETWORK(QINET_SIGMOID, 0.01, 0.99, -PAIRS, w, b, v), "x", 0.99);
+}
+
 static bool stop_certifying(const qinet_progress *progress, void *context) {
     (void)context;
     return strcmp(progress->stage, "certifying") != 0;
