@@ -20,23 +20,34 @@ INLINE vector add_neurons(vector sums, const qinet_parameters *network, size_t f
     return multiply_add(load_some(network->weights + first, count), formula(z).value, sums);
 }
 
+/* A forward pass keeps as many partial sums on every instruction set, so that its accuracy does not
+ * depend on the vector width. */
+enum {
+    PARTIAL_SUMS = 8,
+    SUM_VECTORS = PARTIAL_SUMS / LANES,
+    STRIDE = (int)GROUP > PARTIAL_SUMS ? GROUP : PARTIAL_SUMS
+};
+
 /* The lanes are neurons, so that a single point is as cheap as any of a batch. */
 INLINE void forward(double *y, const qinet_parameters *network, const double *x, size_t count,
                     jet_formula *formula) {
     size_t width = network->width;
     for (size_t i = 0; i < count; i++) {
-        vector point = splat(x[i]), sums = splat(0);
+        vector point = splat(x[i]), sums[SUM_VECTORS] = {0};
         size_t j = 0;
-        for (; width - j >= GROUP; j += GROUP) {
-            UNROLLED for (int k = 0; k < INTERLEAVED; k++) {
-                sums = add_neurons(sums, network, j + k * LANES, LANES, point, formula);
+        for (; width - j >= STRIDE; j += STRIDE) {
+            UNROLLED for (int k = 0; k < STRIDE / LANES; k++) {
+                vector *sum = &sums[k % SUM_VECTORS];
+                *sum = add_neurons(*sum, network, j + k * LANES, LANES, point, formula);
             }
         }
-        for (; j < width; j += LANES)
-            sums = add_neurons(sums, network, j, width - j, point, formula);
+        for (; j < width; j += LANES) {
+            vector *sum = &sums[j / LANES % SUM_VECTORS];
+            *sum = add_neurons(*sum, network, j, width - j, point, formula);
+        }
         double sum = network->constant;
-        UNROLLED for (int lane = 0; lane < LANES; lane++) {
-            sum += sums[lane];
+        UNROLLED for (int k = 0; k < PARTIAL_SUMS; k++) {
+            sum += sums[k / LANES][k % LANES];
         }
         y[i] = sum;
     }

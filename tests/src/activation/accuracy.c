@@ -180,3 +180,20 @@ Test(activation, a_wide_network_does_not_depend_on_the_threads) {
     cr_assert_arr_eq(one, three, sizeof one);
     cr_assert_leq(fabs(exact_network_error(&p, 0, x[0], one[0].high, one[0].low)), 1e-25);
 }
+
+/* Saturated neurons give exact terms, so only the order of the sum can make a difference. */
+Test(activation, a_forward_pass_sums_in_one_order_on_every_instruction_set) {
+    qinet_random random = {7};
+    double w[POINTS] = {0}, b[POINTS], v[POINTS], x = 0, y[QINET_AVX512 + 1];
+    for (size_t j = 0; j < POINTS; j++) {
+        b[j] = 1000;
+        v[j] = qinet_random_uniform(&random, -1, 1) / 3;
+    }
+    for (size_t width = 1; width <= POINTS; width++) {
+        const qinet_parameters network = {QINET_TANH, {-1, 1}, width, w, b, v, 0.1, NULL};
+        EACH_SET(set) {
+            qinet_activation_kernels_for(QINET_TANH, set)->forward(&y[set], &network, &x, 1);
+            cr_assert_eq(y[set], y[0], "width %zu", width);
+        }
+    }
+}
