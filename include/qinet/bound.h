@@ -56,7 +56,7 @@ typedef struct {
 /* How far a stored network may be from the exact one, for the rounding term to hold. With e for
  * `relative`, gamma = lambda / h, and v_m the exact weight at the node x_m:
  *     |slope - gamma|      <= e gamma
- *     |bias + slope x_m|   <= e gamma max(|x_m|, |A|, |B|)
+ *     |bias + slope x_m|   <= e gamma max(|x_m|, |x_0|, |x_N|)
  *     |weight - v_m|       <= e |v_m| + weight_floor
  *     |net^(k) - f^(k)|    <= anchor[k] at the scheme's anchor, for k < r. */
 typedef struct {

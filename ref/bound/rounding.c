@@ -16,7 +16,7 @@ static const double RELATIVE = 0x1.004p-53, CONVOLUTION_ERROR = 0x1p-86, NODE_ER
 
 typedef struct {
     double mass;        /* of the activation */
-    double offset;      /* max(|A|, |B|), in cells */
+    double offset;      /* max(|x_0|, |x_N|), in cells */
     double coefficient; /* bounds |u_m| */
 } scales;
 

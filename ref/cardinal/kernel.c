@@ -120,16 +120,16 @@ static void gelu_transform(acb_t value, const acb_t xi, slong precision) {
 /* The envelopes are those of (K2). A constant that is not a double has slack for its rounding. */
 static const qinet_kernel kernels[QINET_ACTIVATION_COUNT] = {
     [QINET_TANH] =
-        {1, sech2_value, sech2_transform, {2, 0, 2, false}, {3.3, 1, 1.57, false}, 0.01, true},
+        {1, true, sech2_value, sech2_transform, {2, 0, 2, false}, {3.3, 1, 1.57, false}, 0.01},
     [QINET_SIGMOID] =
-        {1, sigmoid_value, sigmoid_transform, {1, 0, 1, false}, {6.3, 1, 3.14, false}, 0.02, true},
-    [QINET_GELU] = {2, gelu_value, gelu_transform, {0.8, 2, 0, true}, {1, 2, 0, true}, 0.1, false},
+        {1, true, sigmoid_value, sigmoid_transform, {1, 0, 1, false}, {6.3, 1, 3.14, false}, 0.02},
+    [QINET_GELU] = {2, false, gelu_value, gelu_transform, {0.8, 2, 0, true}, {1, 2, 0, true}, 0.1},
     [QINET_SILU] =
-        {2, silu_value, silu_transform, {2, 1, 1, false}, {20, 2, 3.14, false}, 0.02, false},
+        {2, false, silu_value, silu_transform, {2, 1, 1, false}, {20, 2, 3.14, false}, 0.02},
     [QINET_GAUSSIAN] =
-        {0, gaussian_value, gaussian_transform, {0.4, 0, 0, true}, {1, 0, 0, true}, 0.1, true},
+        {0, true, gaussian_value, gaussian_transform, {0.4, 0, 0, true}, {1, 0, 0, true}, 0.1},
     [QINET_SECH2] =
-        {0, sech2_value, sech2_transform, {2, 0, 2, false}, {3.3, 1, 1.57, false}, 0.01, true},
+        {0, true, sech2_value, sech2_transform, {2, 0, 2, false}, {3.3, 1, 1.57, false}, 0.01},
 };
 
 const qinet_kernel *qinet_kernel_lookup(qinet_activation activation) {

@@ -17,13 +17,13 @@ typedef struct {
 } qinet_envelope;
 
 typedef struct {
-    unsigned order; /* K is a multiple of this derivative of the activation */
+    unsigned order;        /* K is a multiple of this derivative of the activation */
+    bool totally_positive; /* K is a Polya frequency function (Z5) */
     void (*value)(arb_t value, const arb_t x, slong precision);
     void (*transform)(acb_t value, const acb_t xi, slong precision);
     qinet_envelope value_envelope;     /* of |K(x)| for x >= 0, with y = 0 */
     qinet_envelope transform_envelope; /* of |F(x + i y)| for x >= 1, y >= 0 */
     double least_lambda;               /* below it, 1 / D(pi) nears the end of a double's range */
-    bool totally_positive;             /* K is a Polya frequency function */
 } qinet_kernel;
 
 /* NULL for no activation. */

@@ -21,26 +21,35 @@ static qinet_network *build(const qinet_function *function, const qinet_scheme *
 
 /* Here the other four terms are far below the rounding, so that it alone must cover the error. */
 Test(bound_stored, the_rounding_term_covers_a_certified_error) {
-    const qinet_scheme schemes[] = {{QINET_TANH, {0.1, 1.3}, 50, 0.19, 130, 420},
-                                    {QINET_SECH2, {0.1, 1.3}, 50, 0.19, 130, 420},
-                                    {QINET_GELU, {0.1, 1.3}, 50, 0.55, 25, 480}};
-    const char *target = "sin(3*x)";
-    qinet_function *function;
-    ASSERT_OK(qinet_function_parse(&function, target, &error));
+    const struct {
+        const char *target;
+        qinet_scheme scheme;
+        double most;
+    } cases[] = {
+        {"sin(3*x)", {QINET_TANH, {0.1, 1.3}, 50, 0.19, 130, 420}, 1e-13},
+        {"sin(3*x)", {QINET_SECH2, {0.1, 1.3}, 50, 0.19, 130, 420}, 1e-13},
+        {"sin(3*x)", {QINET_GELU, {0.1, 1.3}, 50, 0.55, 25, 480}, 1e-13},
+        /* Far from zero, the biases' rounding moves the kernels. */
+        {"sin(3*x)", {QINET_SECH2, {1000.1, 1001.3}, 50, 0.19, 130, 420}, 1e-10},
+        /* The constant has to undo large weights at the far end of the halo. */
+        {"exp(-x)", {QINET_TANH, {0.1, 1.3}, 16, 0.19, 170, 900}, 1e-7},
+    };
     qinet_certify_options options;
     qinet_certify_defaults(&options);
-    for (size_t i = 0; i < sizeof schemes / sizeof schemes[0]; i++) {
-        qinet_bound b = bound_of(target, &schemes[i], NULL);
-        qinet_network *network = build(function, &schemes[i]);
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        qinet_function *function;
+        ASSERT_OK(qinet_function_parse(&function, cases[i].target, &error));
+        qinet_bound b = bound_of(cases[i].target, &cases[i].scheme, NULL);
+        qinet_network *network = build(function, &cases[i].scheme);
         ASSERT_OK(qinet_bound_check(&b, function, network, NULL, &error));
         qinet_certificate c;
         ASSERT_OK(qinet_certify(&c, network, function, &options, &error));
-        cr_assert_gt(c.lower, b.network.total);
-        cr_assert_leq(c.upper, b.stored_total);
-        cr_assert_lt(b.stored_total, 1e-13);
+        cr_assert_gt(c.lower, b.network.total, "case %zu", i);
+        cr_assert_leq(c.upper, b.stored_total, "case %zu", i);
+        cr_assert_lt(b.stored_total, cases[i].most, "case %zu: %g", i, b.stored_total);
         qinet_network_free(network);
+        qinet_function_free(function);
     }
-    qinet_function_free(function);
 }
 
 Test(bound_stored, the_check_finds_a_number_that_is_two_ulps_off) {

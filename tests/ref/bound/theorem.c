@@ -64,6 +64,7 @@ Test(bound, each_term_alone_is_sharp) {
         {"exp(x)", {QINET_SECH2, {0, 1}, 32, 1, 30, 40}, 1.2},    /* aliasing */
         {"exp(-x)", {QINET_TANH, {0, 3}, 12, 0.5, 12, 140}, 1.3}, /* halo */
         {"exp(x)", {QINET_SECH2, {0, 4}, 16, 0.8, 40, 4}, 30},    /* stencil */
+        {"x^6", {QINET_SECH2, {-1, 1}, 200, 1, 20, 30}, 12},      /* aliasing */
         {"cosh(x)", {QINET_GELU, {-1, 1}, 16, 1.5, 30, 60}, 2.4}, /* aliasing */
     };
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
