@@ -123,7 +123,11 @@ static bool learn(job *j, const outcome *o, const qinet_witnesses *witnesses) {
     const qinet_certificate *c = &o->certificate;
     bool surprised = c->lower > SURPRISE * o->report.estimated_error &&
                      c->lower > qinet_default_tolerance(j->survey.lower, 0);
-    bool misled = c->verdict == QINET_REFUTED && o->report.estimated_error <= o->report.tolerance;
+    /* An error that peaks between the doubles is not refuted, but a little caution removes it. */
+    bool missed = c->verdict == QINET_REFUTED ||
+                  (c->verdict == QINET_UNDECIDED && c->upper < SURPRISE * o->report.tolerance);
+    bool misled =
+        missed && isfinite(o->report.tolerance) && o->report.estimated_error <= o->report.tolerance;
     if (!(misled || (surprised && isinf(o->report.tolerance))))
         return false;
     for (size_t i = 0; i < 2 * witnesses->count; i++)

@@ -17,6 +17,10 @@
 #define LOOSEST_DEFAULT 1e-3
 /* A tolerance below this share of what rounding usually allows is not even tried. */
 #define HOPELESS 0.02
+/* With a tail of this share of the swing, part of the function is not resolved at all. */
+#define UNRESOLVED_SHARE 0.2
+/* The error that is easily had at a singular point which the scan could not follow to its end. */
+#define ERROR_PER_CUSP_TAIL 200
 /* The halo reaches some lengths past the interval, and must stay within the range of doubles. */
 #define LARGEST_END 1e304
 #define SHORTEST_INTERVAL 1e-304
@@ -59,10 +63,14 @@ static double rounding_of_x(const qinet_search *search) {
     return DBL_EPSILON * search->scan->sensitivity;
 }
 
+static double error_share(const qinet_search *search) {
+    return ERROR_SHARE * exp2(-search->source->guide.caution);
+}
+
 static void set_limits(qinet_search *search, double tolerance) {
     const qinet_scan *scan = search->scan;
     double usual = qinet_scan_tolerance(scan, &(qinet_fit_options){0});
-    search->limits.error = ERROR_SHARE * exp2(-search->source->guide.caution) * tolerance;
+    search->limits.error = error_share(search) * tolerance;
     search->limits.forward =
         FORWARD_SHARE * (FORWARD_TOLERANCES * fmax(tolerance, usual) + rounding_of_x(search));
 }
@@ -90,35 +98,42 @@ static qinet_status offer_constant(qinet_search *search, qinet_error *error) {
 /* Noise may be larger than the scan took it to be; bumps and ramps may not reach what steps do, and
  * the terms of ramps cancel in a forward pass. Then the default tolerance says so. */
 static qinet_status relax(double *tolerance, qinet_search *search, qinet_error *error) {
-    const qinet_fit_options *options = search->source->options;
-    for (int round = 0; round < 2 && qinet_search_excess(search, &search->best) > 1; round++) {
-        double for_forward =
-            (search->best.forward / FORWARD_SHARE - rounding_of_x(search)) / FORWARD_TOLERANCES;
-        double needed = fmax(search->best.error / search->limits.error * *tolerance, for_forward);
-        bool noisy = qinet_search_met_noise(search);
-        bool step = qinet_activation_lookup(options->activation)->order == 1;
-        if ((step && !noisy) || needed > LOOSEST_DEFAULT * qinet_scan_swing(search->scan))
+    bool step = qinet_activation_lookup(search->source->options->activation)->order == 1;
+    const qinet_trial *best = &search->best;
+    for (int round = 0; round < 2; round++) {
+        double needed =
+            fmax(best->error / error_share(search),
+                 (best->forward / FORWARD_SHARE - rounding_of_x(search)) / FORWARD_TOLERANCES);
+        if (needed <= *tolerance || (step && !qinet_search_met_noise(search)) ||
+            needed > LOOSEST_DEFAULT * qinet_scan_swing(search->scan))
             break;
         *tolerance = RELAXED_MARGIN * needed;
         set_limits(search, *tolerance);
-
         QINET_TRY(qinet_search_narrowest(search, error));
     }
     return QINET_OK;
+}
+
+/* A tolerance that is out of the question is answered, quickly, with what can be had. */
+static double within_reach(const qinet_search *search, double tolerance) {
+    const qinet_scan *scan = search->scan;
+    bool cusp = qinet_source_is_exact(search->source) && !scan->exhausted &&
+                scan->unresolved.tail > tolerance;
+    if (cusp)
+        return ERROR_PER_CUSP_TAIL * scan->unresolved.tail;
+    return tolerance < HOPELESS * qinet_scan_floor(scan) ? qinet_scan_floor(scan) : tolerance;
 }
 
 static qinet_status find_network(double *tolerance, qinet_search *search, qinet_error *error) {
     const qinet_scan *scan = search->scan;
     const qinet_fit_options *options = search->source->options;
     *tolerance = qinet_scan_tolerance(scan, options);
-    /* A tolerance that is out of the question is answered with what rounding allows. */
-    double floor = qinet_scan_floor(scan);
-    set_limits(search, *tolerance < HOPELESS * floor ? floor : *tolerance);
+    set_limits(search, within_reach(search, *tolerance));
     if (qinet_scan_swing(scan) <= search->limits.error)
         return offer_constant(search, error);
 
     bool by_default = !qinet_has_tolerance(options) && !options->width;
-    if (by_default && !search->source->guide.evaluate_between)
+    if (by_default && !qinet_source_is_exact(search->source))
         search->noise_allowance = MOST_RELAXATION_FOR_NOISE;
     search->cramped = scan->exhausted;
     if (!scan->exhausted)
@@ -129,6 +144,8 @@ static qinet_status find_network(double *tolerance, qinet_search *search, qinet_
         search->cramped = true;
     }
     search->cramped &= !search->best.network || search->best.error > search->limits.error;
+    if (scan->exhausted && scan->unresolved.tail > UNRESOLVED_SHARE * qinet_scan_swing(scan))
+        return offer_constant(search, error);
     if (search->cramped)
         QINET_TRY(qinet_search_closest(search, options->width ? options->width : CONSOLATION_WIDTH,
                                        error));
@@ -146,10 +163,14 @@ static qinet_status explain_miss(const qinet_search *search, double tolerance, q
     if (search->cramped)
         qinet_error_set(error, "%s within the budget of %zu neurons", error->message,
                         width ? width : QINET_FIT_DEFAULT_MAX_WIDTH);
-    else if (tolerance < 4 * qinet_scan_floor(search->scan))
+    else if (best->error < MOST_RELAXATION_FOR_NOISE * qinet_scan_floor(search->scan))
         qinet_error_set(error, "%s, as %s", error->message,
                         search->scan->noise > 0 ? "the values are noisier than that"
                                                 : "rounding the weights to doubles costs more");
+    else if (search->scan->unresolved.tail > tolerance)
+        qinet_error_set(
+            error, "%s, as the function is too sharp near x = %.15g for weights that are doubles",
+            error->message, search->scan->unresolved.lower.high);
     else
         qinet_error_set(error, "%s, as more neurons do not help near x = %.6g", error->message,
                         best->at);

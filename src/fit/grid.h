@@ -17,11 +17,11 @@ typedef struct {
 } qinet_grid;
 
 /* a - b, rounded. */
-static inline double qinet_distance(qinet_dd a, qinet_dd b) {
+static inline double qinet_dd_difference(qinet_dd a, qinet_dd b) {
     return qinet_dd_add(a, qinet_dd_neg(b)).high;
 }
 
-static inline qinet_dd qinet_shifted(qinet_dd x, double offset) {
+static inline qinet_dd qinet_dd_shifted(qinet_dd x, double offset) {
     return qinet_dd_add(x, (qinet_dd){offset, 0});
 }
 

@@ -52,7 +52,7 @@ static void draw_lines(const profile *p, int side) {
         const qinet_stretch *s = &p->stretches[i];
         digits = fmax(digits, s->digits);
         p->lines[i][side] = (line){spacing, growth_for(p, digits)};
-        spacing += p->lines[i][side].growth * qinet_distance(s->upper, s->lower);
+        spacing += p->lines[i][side].growth * qinet_dd_difference(s->upper, s->lower);
         if (s->spacing < spacing) {
             spacing = s->spacing;
             digits = s->digits;
@@ -62,11 +62,12 @@ static void draw_lines(const profile *p, int side) {
 
 /* Moves *i on to the stretch that holds x, or to the last one. */
 static double spacing_at(const profile *p, size_t *i, qinet_dd x) {
-    while (*i + 1 < p->count && qinet_distance(x, p->stretches[*i].upper) > 0)
+    while (*i + 1 < p->count && qinet_dd_difference(x, p->stretches[*i].upper) > 0)
         ++*i;
     const qinet_stretch *s = &p->stretches[*i];
     const line *lines = p->lines[*i];
-    double after = qinet_distance(x, s->lower), before = fmax(qinet_distance(s->upper, x), 0);
+    double after = qinet_dd_difference(x, s->lower),
+           before = fmax(qinet_dd_difference(s->upper, x), 0);
     return fmin(s->spacing, fmin(lines[0].spacing + lines[0].growth * after,
                                  lines[1].spacing + lines[1].growth * before));
 }
@@ -77,10 +78,10 @@ static size_t march(qinet_dd *knots, const profile *p) {
     for (size_t count = 1, stretch = 0;; count++) {
         if (knots)
             knots[count - 1] = x;
-        if (qinet_distance(x, end) >= 0)
+        if (qinet_dd_difference(x, end) >= 0)
             return count;
         for (int i = 0; i < STEPS_PER_KNOT; i++)
-            x = qinet_shifted(x, spacing_at(p, &stretch, x) / STEPS_PER_KNOT);
+            x = qinet_dd_shifted(x, spacing_at(p, &stretch, x) / STEPS_PER_KNOT);
     }
 }
 
@@ -136,8 +137,8 @@ qinet_status qinet_map_balance(qinet_map *map, const double *errors, double aim,
             passed += share;
             share = crowding_at(errors, map->count, ++k, aim);
         }
-        double gap = qinet_distance(map->knots[k + 1], map->knots[k]);
-        knots[j] = qinet_shifted(map->knots[k], (level - passed) / share * gap);
+        double gap = qinet_dd_difference(map->knots[k + 1], map->knots[k]);
+        knots[j] = qinet_dd_shifted(map->knots[k], (level - passed) / share * gap);
     }
     knots[count - 1] = map->knots[map->count - 1];
     qinet_map_set_knots(map, knots, count);

@@ -7,6 +7,7 @@
 #define RIDGE_PER_ERROR 0.12
 #define LEAST_RIDGE 1e-17
 #define GREATEST_RIDGE 1e-3
+/* The least factor on the spacing at a singular point that the scan could not follow to its end. */
 #define DEEPEST_GUESS 0.03
 /* Ramps need centres that differ, so they cannot stand closer than some ulps. */
 #define FINEST_FOR_RAMPS 0x1p-51
@@ -30,7 +31,7 @@ static void cut(cutter *c, const qinet_piece *piece, double inherited) {
         cut(c, left + 1, piece->rough ? 0 : spacing);
     } else {
         /* Where the scan could go no deeper, the error falls only as fast as the spacing. */
-        if (piece->rough && piece->misfit > c->aim)
+        if (piece->rough && piece->misfit > c->aim && !c->scan->exhausted)
             spacing *= fmax(c->aim / piece->misfit, DEEPEST_GUESS);
         c->stretches[c->count++] =
             (qinet_stretch){piece->lower, piece->upper,
@@ -94,6 +95,5 @@ double qinet_layout_width(const qinet_layout *layout) {
 qinet_status qinet_layout_balance(qinet_layout *layout, const double *strain, double aim,
                                   qinet_error *error) {
     drop_samples(layout);
-
     return qinet_map_balance(&layout->map, strain, aim, error);
 }

@@ -7,6 +7,7 @@
 /* The Gaussian's standard deviation in knots, and where it is cut off. */
 #define SMOOTHING 4.0
 #define WINDOW ((int)(8 * SMOOTHING))
+#define END_ACCURACY 0x1p-10 /* in knots */
 /* Beside the size of an end: the spacing there that calls for a fan, and the fan's extent. */
 #define FAN_SPACING 0x1p-48
 #define FAN_EXTENT 0x1p-24
@@ -21,20 +22,20 @@ static qinet_dd knot(const qinet_map *map, ptrdiff_t k) {
     if (k >= 0 && k <= last)
         return map->knots[k];
     const qinet_dd *pair = k < 0 ? map->knots : map->knots + last - 1;
-    return qinet_shifted(pair[0], qinet_distance(pair[1], pair[0]) * (k < 0 ? k : k - last + 1));
+    return qinet_dd_shifted(pair[0],
+                            qinet_dd_difference(pair[1], pair[0]) * (k < 0 ? k : k - last + 1));
 }
 
 static qinet_dd smoothed(double *derivative, const qinet_map *map, double t) {
     double variance = SMOOTHING * SMOOTHING;
-    int window = WINDOW;
     ptrdiff_t nearest = (ptrdiff_t)rint(t);
     qinet_dd origin = knot(map, nearest);
     /* Each weight exp(-u^2 / (2 variance)) follows from the last by two multiplications. */
-    double u = (double)(nearest - window) - t, weight = exp(-u * u / (2 * variance));
+    double u = (double)(nearest - WINDOW) - t, weight = exp(-u * u / (2 * variance));
     double ratio = exp(-(2 * u + 1) / (2 * variance)), shrink = exp(-1 / variance);
     double mass = 0, sum = 0, moment = 0;
-    for (ptrdiff_t k = nearest - window; k <= nearest + window; k++) {
-        double term = weight * qinet_distance(knot(map, k), origin);
+    for (ptrdiff_t k = nearest - WINDOW; k <= nearest + WINDOW; k++) {
+        double term = weight * qinet_dd_difference(knot(map, k), origin);
         mass += weight;
         sum += term;
         moment += term * ((double)k - t);
@@ -42,15 +43,15 @@ static qinet_dd smoothed(double *derivative, const qinet_map *map, double t) {
         ratio *= shrink;
     }
     *derivative = moment / (mass * variance);
-    return qinet_shifted(origin, sum / mass);
+    return qinet_dd_shifted(origin, sum / mass);
 }
 
 /* The t of an end of the interval, which is near the knot given. */
 static double index_of(const qinet_map *map, double x, double near) {
     double lower = near - WINDOW, upper = near + WINDOW, derivative;
-    while (upper - lower > 0x1p-10) {
+    while (upper - lower > END_ACCURACY) {
         double middle = (lower + upper) / 2;
-        bool before = qinet_distance(smoothed(&derivative, map, middle), (qinet_dd){x, 0}) < 0;
+        bool before = qinet_dd_difference(smoothed(&derivative, map, middle), (qinet_dd){x, 0}) < 0;
         *(before ? &lower : &upper) = middle;
     }
     return lower;
@@ -83,12 +84,12 @@ qinet_dd qinet_map_point(double *derivative, const qinet_map *map, double share)
 static qinet_dd fan(qinet_dd centre, const qinet_map *map, bool upper) {
     const qinet_dd *pair = upper ? map->knots + map->count - 2 : map->knots;
     qinet_dd end = {upper ? map->interval.upper : map->interval.lower, 0};
-    if (qinet_distance(pair[1], pair[0]) > FAN_SPACING * fabs(end.high))
+    if (qinet_dd_difference(pair[1], pair[0]) > FAN_SPACING * fabs(end.high))
         return centre;
     double extent = FAN_EXTENT * fmin(fabs(end.high), map->interval.upper - map->interval.lower);
-    double offset = qinet_distance(centre, end), depth = fabs(offset) / extent;
-    return depth < 1 ? qinet_shifted(end, -offset * expm1(-depth))
-                     : qinet_shifted(centre, -offset * exp(-depth));
+    double offset = qinet_dd_difference(centre, end), depth = fabs(offset) / extent;
+    return depth < 1 ? qinet_dd_shifted(end, -offset * expm1(-depth))
+                     : qinet_dd_shifted(centre, -offset * exp(-depth));
 }
 
 void qinet_map_place(qinet_grid *grid, const qinet_map *map, double halo, double bandwidth) {

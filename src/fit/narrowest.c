@@ -3,10 +3,12 @@
 
 /* The logarithm of the error falls by about this much when that of the width rises by one. */
 #define USUAL_RATE 20.0
+/* A step at a lower rate gains little. */
+#define LEAST_RATE 1.5
 /* The least and greatest factors by which a step changes the width before it is bracketed. */
 #define LEAST_STEP 1.03
 #define GREATEST_STEP 1.5
-/* A step gains little if it leaves more than this share of the excess. */
+/* A round of balancing gains little if it leaves more than this share of the excess. */
 #define LEAST_GAIN 0.75
 /* A layout is tried if it is expected to need at most so many times the width that is allowed, or
  * that the other kind needs. Balancing may take half of a graded one. */
@@ -53,15 +55,25 @@ static size_t next_width(const bracket *b, double boldness) {
     return passed ? (size_t)(b->width[1] / step) : (size_t)ceil(b->width[0] * step);
 }
 
+/* Whether the figure that was at fault has fallen fast enough with the width to go on. */
+static bool gains(const qinet_trial *wider, const qinet_trial *narrower) {
+    double share = pow((double)narrower->width / (double)wider->width, LEAST_RATE);
+    if (narrower->forward > 0)
+        return wider->forward > 0 && wider->forward < share * narrower->forward;
+    return narrower->width == 0 || wider->forward > 0 || wider->error < share * narrower->error;
+}
+
 /* Closes in on the narrowest width that serves, from the expected one or from below the best. */
 static qinet_status narrow_down(qinet_search *search, qinet_layout *layout, double expected,
-                                qinet_error *error) {
+                                double leap, qinet_error *error) {
     bracket b = {{0, 0}, {0, 0}};
     size_t limit = width_to_beat(search);
+    if (qinet_search_succeeded(search))
+        limit = (size_t)(leap * (double)limit);
     size_t width = qinet_search_succeeded(search) || expected > limit ? limit : (size_t)expected;
-    double least = INFINITY, boldness = 1;
-    for (int idle = 0; idle < PATIENCE && width > 0 && !qinet_search_is_spent(search);
-         boldness *= 2) {
+    qinet_trial previous = {0};
+    double boldness = 1;
+    for (int idle = 0; idle < PATIENCE && width > 0 && !qinet_search_is_spent(search);) {
         qinet_trial outcome;
         width = width < limit ? width : limit;
         QINET_TRY(qinet_search_try(&outcome, search, layout, width, QINET_KEEP_KNOTS, error));
@@ -73,9 +85,10 @@ static qinet_status narrow_down(qinet_search *search, qinet_layout *layout, doub
         if (b.width[1] ? b.width[1] - b.width[0] <= slack(search, b.width[1])
                        : width == limit || isinf(excess))
             break;
-        idle = b.width[1] || excess < LEAST_GAIN * least ? 0 : idle + 1;
-        least = fmin(least, excess);
+        idle = b.width[1] || gains(&outcome, &previous) ? 0 : idle + 1;
+        previous = outcome;
         width = next_width(&b, boldness);
+        boldness *= 2;
     }
     return QINET_OK;
 }
@@ -104,26 +117,33 @@ static qinet_status balance(qinet_search *search, qinet_layout *layout, qinet_er
     return QINET_OK;
 }
 
-/* Other shapes of a layout, as factors on its bandwidth and halo. A lower bandwidth aliases less,
- * and needs larger weights. A function needs more halo if it steepens at an end, and less if it is
- * flat. */
+/* Other shapes of a layout, as factors on its bandwidth, its halo and the width at which to start.
+ * A wave may do with far fewer neurons than a width at which its forward pass resonates. A lower
+ * bandwidth aliases less, and needs larger weights. A function needs more halo if it steepens at an
+ * end, and less if it is flat there. */
 static const struct {
-    double bandwidth, halo;
-} variants[] = {{0.92, 1.05}, {1, 1.35}, {0.86, 1.05}, {0.9, 0.72}};
+    double bandwidth, halo, leap;
+    bool rescues; /* it may succeed where the usual shape has failed */
+} variants[] = {{1, 1.05, 0.88, false},
+                {0.92, 1.05, 1, true},
+                {1, 1.35, 1, true},
+                {0.86, 1.05, 1, false},
+                {0.9, 0.72, 1, false}};
 
 static qinet_status search_layout(qinet_search *search, qinet_layout *layout, qinet_error *error) {
     if (layout->map.knots)
         QINET_TRY(balance(search, layout, error));
     double expected = qinet_layout_width(layout), bandwidth = layout->bandwidth,
            halo = layout->halo;
-    QINET_TRY(narrow_down(search, layout, expected, error));
+    QINET_TRY(narrow_down(search, layout, expected, 1, error));
     if (qinet_search_met_noise(search))
         return QINET_OK;
-    for (size_t i = 0; i < qinet_search_by_cost(search, sizeof variants / sizeof *variants, 2, 1);
+    for (size_t i = 0; i < qinet_search_by_cost(search, sizeof variants / sizeof *variants, 3, 1);
          i++) {
         layout->bandwidth = bandwidth * variants[i].bandwidth;
         layout->halo = halo * variants[i].halo;
-        QINET_TRY(narrow_down(search, layout, expected, error));
+        if (variants[i].rescues || qinet_search_succeeded(search))
+            QINET_TRY(narrow_down(search, layout, expected, variants[i].leap, error));
     }
     return QINET_OK;
 }

@@ -1,7 +1,7 @@
 #include "src/fit/rounding.h"
 
 #include "src/activation/activation.h"
-#include "src/fit/grid.h"
+
 #include <float.h>
 #include <stdlib.h>
 
@@ -132,13 +132,13 @@ static size_t find_turn(const qinet_parameters *p) {
     double at_lower = 0, least = INFINITY;
     qinet_dd at_upper = {0, 0}, rise = {0, 0};
     for (size_t j = 1; j < p->width; j++)
-        at_upper = qinet_shifted(at_upper, square(ramp_term(p, j, p->interval.upper, 1) / unit));
+        at_upper = qinet_dd_shifted(at_upper, square(ramp_term(p, j, p->interval.upper, 1) / unit));
     size_t turn = 1;
     for (size_t j = 0; j < p->width; j++) {
         if (j > 0) {
             at_lower += square(ramp_term(p, j, p->interval.lower, -1) / unit);
             at_upper =
-                qinet_shifted(at_upper, -square(ramp_term(p, j, p->interval.upper, 1) / unit));
+                qinet_dd_shifted(at_upper, -square(ramp_term(p, j, p->interval.upper, 1) / unit));
         }
         rise = qinet_dd_add(rise, qinet_dd_product(p->weights[j], p->slopes[j]));
         double cost = fmax(at_lower, at_upper.high) + square(rise.high * length / unit);
@@ -150,7 +150,7 @@ static size_t find_turn(const qinet_parameters *p) {
     return turn;
 }
 
-qinet_status qinet_turn_ramps_outward(qinet_network **network, qinet_error *error) {
+static qinet_status turn_ramps(qinet_network **network, qinet_error *error) {
     const qinet_parameters *p = qinet_network_parameters(*network);
     size_t turn = find_turn(p);
     double *w = calloc(p->width, 3 * sizeof *w), *b = w + p->width, *v = b + p->width;
@@ -172,7 +172,33 @@ qinet_status qinet_turn_ramps_outward(qinet_network **network, qinet_error *erro
     /* What rounding takes from the slope is made up for at the middle of the interval. */
     double middle = p->interval.lower / 2 + p->interval.upper / 2;
     v[0] = qinet_dd_div(slope, (qinet_dd){w[0], 0}).high;
-    double lost = qinet_distance(slope, qinet_dd_product(v[0], w[0]));
-    constant = qinet_dd_add(qinet_shifted(constant, lost * middle), qinet_dd_product(-v[0], b[0]));
+    double lost = qinet_dd_difference(slope, qinet_dd_product(v[0], w[0]));
+    constant =
+        qinet_dd_add(qinet_dd_shifted(constant, lost * middle), qinet_dd_product(-v[0], b[0]));
     return replace(network, w, constant.high, error);
+}
+
+static qinet_status turn_steps(qinet_network **network, qinet_error *error) {
+    const qinet_parameters *p = qinet_network_parameters(*network);
+    double *w = calloc(p->width, 3 * sizeof *w), *b = w + p->width, *v = b + p->width;
+    if (!w)
+        return QINET_OUT_OF_MEMORY(error);
+    qinet_dd constant = {p->constant, 0};
+    for (size_t j = 0; j < p->width; j++) {
+        double sign = 2 * j < p->width ? -1 : 1;
+        w[j] = sign * p->slopes[j];
+        b[j] = sign * p->biases[j];
+        v[j] = sign * p->weights[j];
+        if (sign < 0)
+            constant = qinet_dd_shifted(constant, p->weights[j]);
+    }
+    return replace(network, w, constant.high, error);
+}
+
+qinet_status qinet_turn_outward(qinet_network **network, const qinet_grid *grid,
+                                qinet_error *error) {
+    const qinet_activation_row *row = qinet_activation_lookup(grid->activation);
+    if (qinet_grid_first(grid) > 0)
+        return turn_ramps(network, error);
+    return row->order == 1 && row->left.constant == 0 ? turn_steps(network, error) : QINET_OK;
 }

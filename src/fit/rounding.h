@@ -2,7 +2,7 @@
 #ifndef QINET_FIT_ROUNDING_H
 #define QINET_FIT_ROUNDING_H
 
-#include <qinet/network.h>
+#include "src/fit/grid.h"
 
 /* About the most by which a forward pass differs from the exact network, near two or more ascending
  * points. It comes from the size of each rounding in a pass, so unlike the largest error of a few
@@ -15,9 +15,10 @@ QINET_CHECKED qinet_status qinet_forward_noise(double *largest, const qinet_netw
 QINET_CHECKED qinet_status qinet_put_small_weights_first(qinet_network **network,
                                                          qinet_error *error);
 
-/* Replaces a network of ramps on a grid by an equal one, but for two roundings, whose first ramps
- * face left: act(z) = act(-z) + z, and the linear neuron takes up the z. A ramp's term is large all
- * the way to the end that it faces, and has to cancel there. */
-QINET_CHECKED qinet_status qinet_turn_ramps_outward(qinet_network **network, qinet_error *error);
+/* Replaces the readout of a grid by a network that is equal but for two roundings, and in which the
+ * first neurons face left. A ramp or a sigmoid has a large term on the side that it faces, so it
+ * should face the nearer end: act(z) = act(-z) + z for a ramp, and 1 - act(-z) for a sigmoid. */
+QINET_CHECKED qinet_status qinet_turn_outward(qinet_network **network, const qinet_grid *grid,
+                                              qinet_error *error);
 
 #endif

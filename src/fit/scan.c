@@ -1,11 +1,10 @@
 #include "src/fit/scan.h"
 
 #include "src/support/array.h"
+#include "src/support/order.h"
 #include <float.h>
 
 enum {
-    DEGREE = 16,
-    NODES = DEGREE + 1,
     /* Without breaks to go by, the interval is cut into at least this many pieces. */
     BLIND_PIECES = 64
 };
@@ -18,13 +17,7 @@ enum {
 #define BEST_SHARE 0.0625
 /* A looser scan, beside the size, would not tell where the function is sharp. */
 #define LOOSEST_SCAN 1e-3
-/* Where a polynomial of that degree is good to 1e-15 on a radius r, a spacing of this many r
- * is about as good, for waves and for poles alike. */
-#define SPACING_PER_RADIUS 0.4
-/* How far a piece's tail is trusted to tell of a longer stretch, in its own radii. */
-#define MOST_EXTRAPOLATION 4.0
-#define OVERLAP 0.3 /* how far past its ends a piece is sampled, in its own radii */
-/* Halving a smooth piece divides its tail by 2^DEGREE. A rough one gains less than this, and the
+/* Halving a smooth piece divides its tail by 2^16. A rough one gains less than this, and the
  * error of its polynomial is many times its last coefficient. */
 #define ROUGH_GAIN 128.0
 #define ROUGH_MISFIT 500.0
@@ -35,15 +28,17 @@ enum {
 #define LONGEST_PROBE 0x1p-5
 #define PROBE_GAIN 8.0
 #define SMALL_TAIL 1e-3
-/* The largest error in the values is some times their tail, and a fit to them errs by more still.
- */
+/* The largest error in the values is some times their tail, and that of a fit is larger. */
 #define NOISE_PER_TAIL 2.7
 #define TOLERANCE_PER_NOISE 1.8
-/* The least radius of a piece: beside the last part of its position that can be sampled, beside the
- * interval if only a break calls for it, and at all. */
-#define LEAST_RELATIVE_RADIUS 0x1p-45
-#define LEAST_RADIUS_FOR_BREAK 0x1p-60
+/* The least radius of a piece; and the least beside the interval, if only a break calls for it. */
 #define LEAST_RADIUS 0x1p-990
+#define LEAST_RADIUS_FOR_BREAK 0x1p-60
+/* The least beside |x|, if the samples are doubles and if they need not be. No centre -b/w could
+ * use more depth, unless the piece is within so many radii of a double. */
+#define LEAST_RELATIVE_RADIUS 0x1p-45
+#define LEAST_RADIUS_OFF_DOUBLES 0x1p-64
+#define NEAR_A_DOUBLE 16.0
 
 void qinet_scan_clear(qinet_scan *scan) {
     free(scan->pieces);
@@ -71,62 +66,25 @@ double qinet_scan_tolerance(const qinet_scan *scan, const qinet_fit_options *opt
     return fmax(options->width ? BEST_SHARE * usual : usual, qinet_scan_floor(scan));
 }
 
-double qinet_piece_spacing(const qinet_piece *piece, double misfit, double aim) {
-    double stretching = fmin(pow(aim / misfit, 1.0 / DEGREE), MOST_EXTRAPOLATION);
-    return SPACING_PER_RADIUS * piece->radius * stretching;
-}
-
 typedef struct {
     qinet_scan *scan;
     qinet_source *source;
     qinet_batch batch;
     size_t budget;
-    double nodes[NODES]; /* Chebyshev's, on [0, 2] */
 } scanner;
-
-static double half_length(const qinet_piece *piece) {
-    return qinet_distance(piece->upper, piece->lower) / 2;
-}
-
-/* The last two Chebyshev coefficients, from divided differences: the points are not quite
- * Chebyshev's once they are rounded. */
-static double tail_of(const qinet_batch *b, double radius) {
-    double size = 0;
-    for (int i = 0; i < NODES; i++)
-        size = fmax(size, fabs(b->y[i]));
-    int x_exponent, y_exponent;
-    double mantissa = frexp(radius, &x_exponent);
-    (void)frexp(size, &y_exponent);
-
-    qinet_dd s[NODES], table[NODES];
-    for (int i = 0; i < NODES; i++) {
-        qinet_dd offset =
-            qinet_dd_add((qinet_dd){b->x[i], b->x_low[i]}, (qinet_dd){-b->x[0], -b->x_low[0]});
-        s[i] = (qinet_dd){scalbn(offset.high, -x_exponent), scalbn(offset.low, -x_exponent)};
-        table[i] = (qinet_dd){scalbn(b->y[i], -y_exponent), scalbn(b->y_low[i], -y_exponent)};
-    }
-    for (int order = 1; order < DEGREE; order++)
-        for (int i = 0; i + order < NODES; i++)
-            table[i] = qinet_dd_div(qinet_dd_add(table[i + 1], qinet_dd_neg(table[i])),
-                                    qinet_dd_add(s[i + order], qinet_dd_neg(s[i])));
-    double odd = fabs(qinet_dd_add(table[0], table[1]).high);
-    double even = fabs(qinet_distance(table[1], table[0])) / 2;
-    double tail = scalbn(fmax(odd, even) * pow(mantissa / 2, DEGREE - 1), y_exponent);
-    return isnan(tail) ? 0 : tail; /* NaN: the whole interval holds too few doubles */
-}
 
 static void note_values(qinet_scan *scan, qinet_piece *piece, const qinet_batch *b) {
     double least = b->y[0], most = least;
     bool begun = false;
-    for (int i = 0; i < NODES; i++) {
+    for (int i = 0; i < QINET_PIECE_POINTS; i++) {
         qinet_dd x = {b->x[i], b->x_low[i]};
         least = fmin(least, b->y[i]);
         most = fmax(most, b->y[i]);
-        if (qinet_distance(x, piece->lower) < 0 || qinet_distance(x, piece->upper) > 0)
+        if (qinet_dd_difference(x, piece->lower) < 0 || qinet_dd_difference(x, piece->upper) > 0)
             continue;
         if (begun) {
             double rise = fabs((b->y[i] - b->y[i - 1]) + (b->y_low[i] - b->y_low[i - 1]));
-            double run = qinet_distance(x, (qinet_dd){b->x[i - 1], b->x_low[i - 1]});
+            double run = qinet_dd_difference(x, (qinet_dd){b->x[i - 1], b->x_low[i - 1]});
             piece->variation += rise;
             if (run > 0)
                 scan->sensitivity =
@@ -142,26 +100,6 @@ static void note_values(qinet_scan *scan, qinet_piece *piece, const qinet_batch 
     scan->most = fmax(scan->most, most);
 }
 
-/* Samples the piece whose ends are given, and sets its radius and tail. */
-static qinet_status measure(scanner *s, qinet_piece *piece, qinet_error *error) {
-    qinet_interval whole = s->source->interval;
-    double half = half_length(piece);
-    double before = fmin(OVERLAP * half, qinet_distance(piece->lower, (qinet_dd){whole.lower, 0}));
-    double after = fmin(OVERLAP * half, qinet_distance((qinet_dd){whole.upper, 0}, piece->upper));
-    piece->radius = half + (before + after) / 2;
-    for (int i = 0; i < NODES; i++) {
-        /* From the nearer end, so that an end of the interval is met exactly. */
-        qinet_dd x =
-            2 * i < NODES
-                ? qinet_shifted(piece->lower, piece->radius * s->nodes[i] - before)
-                : qinet_shifted(piece->upper, after - piece->radius * s->nodes[DEGREE - i]);
-        qinet_batch_place(&s->batch, i, x, piece->radius * s->nodes[1], s->source);
-    }
-    QINET_TRY(qinet_batch_sample(&s->batch, s->source, error));
-    piece->tail = tail_of(&s->batch, piece->radius);
-    return QINET_OK;
-}
-
 static qinet_status add_piece(scanner *s, qinet_dd lower, qinet_dd upper, double parent_tail,
                               qinet_error *error) {
     qinet_scan *scan = s->scan;
@@ -172,37 +110,43 @@ static qinet_status add_piece(scanner *s, qinet_dd lower, qinet_dd upper, double
     scan->pieces = pieces;
     qinet_piece *piece = &scan->pieces[scan->count++];
     *piece = (qinet_piece){.lower = lower, .upper = upper};
-    QINET_TRY(measure(s, piece, error));
+    QINET_TRY(qinet_piece_measure(piece, &s->batch, s->source, error));
     /* A tail that the rounding of plain doubles explains shows nothing. */
-    double rounding =
-        s->source->guide.evaluate_between ? 0 : DBL_EPSILON / 2 * fabs(s->batch.y[DEGREE / 2]);
+    double rounding = qinet_source_is_exact(s->source)
+                          ? 0
+                          : DBL_EPSILON / 2 * fabs(s->batch.y[QINET_PIECE_POINTS / 2]);
     piece->rough = ROUGH_GAIN * piece->tail > parent_tail && piece->tail > rounding;
     note_values(scan, piece, &s->batch);
     return QINET_OK;
 }
 
 static double own_misfit(const qinet_scan *scan, const qinet_piece *piece) {
-    return piece->rough && piece->tail > scan->noise ? ROUGH_MISFIT * piece->tail : piece->tail;
+    return piece->rough && piece->tail > scan->noise ? fmin(ROUGH_MISFIT * piece->tail, DBL_MAX)
+                                                     : piece->tail;
 }
 
 static bool can_halve(const scanner *s, const qinet_piece *piece) {
-    qinet_dd end = fabs(piece->lower.high) > fabs(piece->upper.high) ? piece->lower : piece->upper;
-    double grain = s->source->guide.evaluate_between ? end.low : end.high;
-    return half_length(piece) > fmax(LEAST_RELATIVE_RADIUS * fabs(grain), LEAST_RADIUS);
+    double half = qinet_piece_half(piece),
+           size = fmax(fabs(piece->lower.high), fabs(piece->upper.high));
+    if (half <= LEAST_RADIUS)
+        return false;
+    if (!qinet_source_is_exact(s->source))
+        return half > LEAST_RELATIVE_RADIUS * size;
+    return half > LEAST_RADIUS_OFF_DOUBLES * size || NEAR_A_DOUBLE * half > fabs(piece->lower.low);
 }
 
 /* Two probes, since one might fall on a jump. Their irrational places and lengths keep the points
  * off round numbers, whose values are exact. */
 static qinet_status probe_for_noise(scanner *s, const qinet_piece *piece, qinet_error *error) {
-    double half = half_length(piece), tail = piece->tail;
+    double half = qinet_piece_half(piece), tail = piece->tail;
     double wanted = tail < SMALL_TAIL * size_of(s->scan) ? PROBE_SHARE * half : 0;
     for (int i = 1; i <= 2; i++) {
-        qinet_piece probe = {.lower = qinet_shifted(piece->lower, i * M_SQRT1_2 * half)};
+        qinet_piece probe = {.lower = qinet_dd_shifted(piece->lower, i * M_SQRT1_2 * half)};
         double length = M_E * fmax(wanted, SHORTEST_PROBE * fabs(probe.lower.high));
         if (length > LONGEST_PROBE * half)
             return QINET_OK;
-        probe.upper = qinet_shifted(probe.lower, length);
-        QINET_TRY(measure(s, &probe, error));
+        probe.upper = qinet_dd_shifted(probe.lower, length);
+        QINET_TRY(qinet_piece_measure(&probe, &s->batch, s->source, error));
         if (PROBE_GAIN * probe.tail <= piece->tail)
             return QINET_OK;
         tail = fmax(tail, fmin(probe.tail, PROBE_GAIN * piece->tail));
@@ -211,25 +155,30 @@ static qinet_status probe_for_noise(scanner *s, const qinet_piece *piece, qinet_
     return QINET_OK;
 }
 
+/* Rounding x * x in sqrt(1 - x * x) makes a sawtooth, which a probe finds smooth. It shows as two
+ * rough halves, with tails that moving x by an ulp would explain; a singular point roughens only
+ * one. */
+static void note_rounded_argument(const scanner *s, const qinet_piece halves[2]) {
+    double tail = fmin(halves[0].tail, halves[1].tail);
+    double slope = fmin(halves[0].swing, halves[1].swing) / halves[0].radius;
+    if (!qinet_source_is_exact(s->source) && halves[0].rough && halves[1].rough &&
+        tail < DBL_EPSILON * fabs(halves[1].lower.high) * slope &&
+        tail < SMALL_TAIL * qinet_scan_swing(s->scan))
+        s->scan->noise = fmax(s->scan->noise, NOISE_PER_TAIL * tail);
+}
+
 /* Whether something could hide from the samples of the piece. */
 static bool may_hide(const scanner *s, const qinet_piece *piece) {
     const qinet_fit_guide *guide = &s->source->guide;
-    double share = half_length(piece) / s->scan->pieces[0].radius;
+    double share = qinet_piece_half(piece) / s->scan->pieces[0].radius;
     if (guide->break_count == 0)
         return share * BLIND_PIECES > 1.5;
-    size_t first = 0, end = guide->break_count;
-    while (first < end) {
-        size_t middle = (first + end) / 2;
-        if (guide->breaks[middle] < piece->lower.high)
-            first = middle + 1;
-        else
-            end = middle;
-    }
+    size_t first = qinet_count_below(guide->breaks, guide->break_count, piece->lower.high);
     bool twice = first + 1 < guide->break_count && guide->breaks[first + 1] <= piece->upper.high &&
                  guide->breaks[first + 1] == guide->breaks[first];
     bool several = first + 2 < guide->break_count && guide->breaks[first + 2] <= piece->upper.high;
     return (twice || several) && share > LEAST_RADIUS_FOR_BREAK &&
-           half_length(piece) > LEAST_RELATIVE_RADIUS * fabs(piece->lower.high);
+           qinet_piece_half(piece) > LEAST_RELATIVE_RADIUS * fabs(piece->lower.high);
 }
 
 static double aim_of(const scanner *s) {
@@ -245,7 +194,7 @@ static bool is_resolved(const scanner *s, const qinet_piece *piece) {
 /* Whether the tail, if it is noise, is more of it than is known, and enough to matter. */
 static bool may_be_noise(const scanner *s, const qinet_piece *piece) {
     double noise = NOISE_PER_TAIL * piece->tail;
-    return !s->source->guide.evaluate_between && piece->rough && noise > s->scan->noise &&
+    return !qinet_source_is_exact(s->source) && piece->rough && noise > s->scan->noise &&
            (!is_resolved(s, piece) || TOLERANCE_PER_NOISE * noise > aim_of(s));
 }
 
@@ -261,10 +210,12 @@ static qinet_status visit(scanner *s, size_t index, qinet_error *error) {
     scan->exhausted |= scan->count >= s->budget;
     if (scan->exhausted || !can_halve(s, &piece))
         return QINET_OK;
-    qinet_dd middle = qinet_shifted(piece.lower, half_length(&piece));
+    qinet_dd middle = qinet_dd_shifted(piece.lower, qinet_piece_half(&piece));
     scan->pieces[index].halves = scan->count;
     QINET_TRY(add_piece(s, piece.lower, middle, piece.tail, error));
-    return add_piece(s, middle, piece.upper, piece.tail, error);
+    QINET_TRY(add_piece(s, middle, piece.upper, piece.tail, error));
+    note_rounded_argument(s, &scan->pieces[scan->count - 2]);
+    return QINET_OK;
 }
 
 /* Passes the variation and the misfit up from the halves. */
@@ -279,7 +230,7 @@ static void sum_up(qinet_scan *scan) {
         piece->last = right->last;
         piece->variation = left->variation + fabs(right->first - left->last) + right->variation;
     }
-    scan->variation = scan->pieces[0].variation;
+    scan->variation = fmin(scan->pieces[0].variation, DBL_MAX);
 }
 
 /* Finds what is unresolved so far, and whether it already calls for more cells than the budget. */
@@ -294,13 +245,12 @@ static void take_stock(const scanner *s) {
         if (piece->misfit > aim && piece->misfit > scan->unresolved.misfit)
             scan->unresolved = *piece;
         if (piece->tail > 0)
-            cells += 2 * half_length(piece) / qinet_piece_spacing(piece, piece->tail, aim);
+            cells += 2 * qinet_piece_half(piece) / qinet_piece_spacing(piece, piece->tail, aim);
     }
     scan->exhausted |= cells > (double)s->budget;
 }
 
-/* Breadth first, so that the size and the variation, and with them the tolerance, are known early.
- */
+/* Breadth first, so that the size and variation, and with them the tolerance, are known early. */
 static qinet_status visit_all(scanner *s, qinet_error *error) {
     qinet_interval whole = s->source->interval;
     QINET_TRY(add_piece(s, (qinet_dd){whole.lower, 0}, (qinet_dd){whole.upper, 0}, 0, error));
@@ -319,12 +269,10 @@ qinet_status qinet_scan_function(qinet_scan *scan, qinet_source *source, size_t 
                                  qinet_error *error) {
     *scan = (qinet_scan){.least = INFINITY, .most = -INFINITY};
     scanner s = {.scan = scan, .source = source, .budget = budget};
-    for (int i = 0; i < NODES; i++)
-        s.nodes[i] = 1 - cos(M_PI * i / DEGREE);
-    QINET_TRY(qinet_batch_init(&s.batch, NODES, error));
+    QINET_TRY(qinet_batch_init(&s.batch, QINET_PIECE_POINTS, error));
     qinet_status status = visit_all(&s, error);
     qinet_batch_clear(&s.batch);
-    /* Guided targets are not judged so: whoever guides them can know better. */
+    /* Whoever supplies breaks has looked at the function, and knows better. */
     if (status == QINET_OK && !scan->exhausted && source->guide.break_count == 0 &&
         scan->unresolved.tail > SMALL_TAIL * qinet_scan_swing(scan))
         return QINET_FAIL(error, QINET_ERROR_DOMAIN,

@@ -3,20 +3,7 @@
 #ifndef QINET_FIT_SCAN_H
 #define QINET_FIT_SCAN_H
 
-#include "src/fit/source.h"
-
-/* A piece is sampled a little beyond its ends, so that a kink at an end shows. */
-typedef struct {
-    qinet_dd lower, upper;
-    double radius; /* of the stretch that was sampled */
-    double tail;   /* the size of the last Chebyshev coefficients there */
-    double swing;  /* half the range of the values there */
-    bool rough;    /* halving gained little, as it does at a singular point */
-    size_t halves; /* the index of the left half, which the right one follows; or 0 */
-    double misfit; /* the error of the polynomial, or of a worse one on a part of the piece */
-    /* Of the samples within the piece: the first and last values, and the variation. */
-    double first, last, variation;
-} qinet_piece;
+#include "src/fit/piece.h"
 
 typedef struct {
     qinet_piece *pieces; /* the whole interval comes first */
@@ -35,9 +22,6 @@ QINET_CHECKED qinet_status qinet_scan_function(qinet_scan *scan, qinet_source *s
                                                size_t budget, qinet_error *error);
 
 void qinet_scan_clear(qinet_scan *scan);
-
-/* The spacing of the centres that brings the error to `aim` on a piece with this misfit. */
-double qinet_piece_spacing(const qinet_piece *piece, double misfit, double aim);
 
 /* Half the range of the values. */
 double qinet_scan_swing(const qinet_scan *scan);

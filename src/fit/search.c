@@ -8,7 +8,10 @@
 #define COSTLY 5e7
 #define VERY_COSTLY 4e8
 #define WORK_BUDGET 1e10
-#define FEWEST_TRIALS 5
+#define TRIALS_TO_SUCCEED 3
+#define TRIALS_TO_NARROW 7
+/* The share of a width that proved too large to which the search is then confined. */
+#define RETREAT 0.7
 
 qinet_search qinet_search_afresh(const qinet_search *search) {
     return (qinet_search){.source = search->source,
@@ -49,7 +52,9 @@ bool qinet_search_met_noise(const qinet_search *search) {
 }
 
 bool qinet_search_is_spent(const qinet_search *search) {
-    return search->work > WORK_BUDGET && search->work > FEWEST_TRIALS * search->last_work;
+    return search->work > WORK_BUDGET &&
+           search->work > (qinet_search_succeeded(search) ? TRIALS_TO_NARROW : TRIALS_TO_SUCCEED) *
+                              search->last_work;
 }
 
 static bool is_better(const qinet_search *search, const qinet_trial *trial) {
@@ -80,6 +85,7 @@ static qinet_status try_width(qinet_trial *outcome, double *strain, qinet_search
         qinet_trial_run(outcome, strain, layout, search->source, width, search->limits, error);
     if (status == QINET_ERROR_LIMIT) {
         *outcome = (qinet_trial){.error = INFINITY};
+        search->most_width = (size_t)ceil(RETREAT * (double)width);
         return QINET_OK;
     }
     QINET_TRY(status);

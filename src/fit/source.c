@@ -29,11 +29,11 @@ void qinet_batch_clear(qinet_batch *batch) {
 void qinet_batch_place(qinet_batch *batch, size_t i, qinet_dd x, double gap,
                        const qinet_source *source) {
     qinet_dd lower = {source->interval.lower, 0}, upper = {source->interval.upper, 0};
-    if (qinet_distance(x, lower) < 0)
+    if (qinet_dd_difference(x, lower) < 0)
         x = lower;
-    if (qinet_distance(x, upper) > 0)
+    if (qinet_dd_difference(x, upper) > 0)
         x = upper;
-    bool between = source->guide.evaluate_between && gap < LEAST_RELATIVE_GAP * fabs(x.high);
+    bool between = qinet_source_is_exact(source) && gap < LEAST_RELATIVE_GAP * fabs(x.high);
     batch->x[i] = x.high;
     batch->x_low[i] = between ? x.low : 0;
 }
@@ -63,7 +63,7 @@ void qinet_source_clear(qinet_source *source) {
 }
 
 static qinet_status remember(qinet_source *source, const qinet_batch *batch, qinet_error *error) {
-    if (source->guide.evaluate_between || batch->count == 0)
+    if (qinet_source_is_exact(source) || batch->count == 0)
         return QINET_OK;
     qinet_known_value *known = qinet_array_reserve(
         source->known, &source->known_capacity, source->known_count + batch->count, sizeof *known);

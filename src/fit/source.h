@@ -21,6 +21,11 @@ typedef struct {
     size_t known_count, known_capacity;
 } qinet_source;
 
+/* Whether the values are free of noise, and can be had between the doubles. */
+static inline bool qinet_source_is_exact(const qinet_source *source) {
+    return source->guide.evaluate_between;
+}
+
 void qinet_source_clear(qinet_source *source);
 
 /* Points x + x_low, and the values y + y_low there. */

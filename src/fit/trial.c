@@ -12,14 +12,12 @@
 #define MOST_POINTS 4.0
 /* So many points next to each end close in on it as Chebyshev's do. */
 #define END_POINTS 30.0
+/* In multiplications, for one trial. */
 #define MOST_WORK 3e10
-/* The largest weight that the limit on a forward pass leaves room for, and the largest product of a
- * weight and its bias, in that limit over an ulp of 1. */
+/* A weight of size v costs a forward pass about v ulps of 1 over this number. */
 #define ROOM_FOR_WEIGHT 0.35
-#define ROOM_FOR_PRODUCT 1.0
-/* No penalty holds a weight below so many times the variation of f over so many points nearby. */
-#define NATURAL_WEIGHT 4.0
-#define NATURAL_RAMP_WEIGHT 0.1
+/* No penalty holds a weight below this share of the variation of f over the points nearby. */
+#define NATURAL_WEIGHT 0.1
 
 enum {
     NEARBY_POINTS = 16,
@@ -71,7 +69,6 @@ static void set_penalties(qinet_grid *grid, const qinet_layout *layout, qinet_li
     const qinet_batch *b = &layout->fitted;
     bool ramps = qinet_grid_first(grid) > 0;
     double length = grid->interval.upper - grid->interval.lower;
-    double natural = ramps ? NATURAL_RAMP_WEIGHT : NATURAL_WEIGHT;
     double usual_weight = limits.error / layout->ridge;
     for (size_t j = qinet_grid_first(grid); j < grid->width; j++) {
         size_t middle = (size_t)((double)j / (double)grid->width * (double)b->count);
@@ -80,8 +77,8 @@ static void set_penalties(qinet_grid *grid, const qinet_layout *layout, qinet_li
              i < b->count && i < middle + NEARBY_POINTS; i++)
             variation += fabs(b->y[i] - b->y[i - 1]);
         double lever = fabs(grid->biases[j]) + (ramps ? grid->slopes[j] * length : 0);
-        double room = ROOM_FOR_PRODUCT * limits.forward / DBL_EPSILON / lever;
-        grid->penalties[j] = fmax(1, usual_weight / fmax(room, natural * variation));
+        double room = limits.forward / DBL_EPSILON / lever;
+        grid->penalties[j] = fmax(1, usual_weight / fmax(room, NATURAL_WEIGHT * variation));
     }
 }
 
@@ -112,7 +109,7 @@ static void assess(qinet_trial *trial, double *strain, const double *residuals,
     const qinet_batch *b = &layout->held_out;
     for (size_t i = 0; i < b->count; i++) {
         double size = larger(larger(fabs(residuals[i]), residuals[i + 1]),
-                             qinet_distance((qinet_dd){b->y[i], b->y_low[i]}, values[i]));
+                             qinet_dd_difference((qinet_dd){b->y[i], b->y_low[i]}, values[i]));
         if (size > trial->error || i == 0) {
             trial->error = size;
             trial->at = b->x[i];
@@ -136,13 +133,13 @@ static qinet_status fit_and_assess(qinet_trial *trial, double *strain, const qin
                                    qinet_error *error) {
     const qinet_batch *b = &layout->fitted, *other = &layout->held_out;
     qinet_points points = {b->count, b->x, b->x_low, b->y, b->y_low, NULL};
-    double *residuals = calloc(b->count, sizeof *residuals);
-    qinet_dd *values = calloc(other->count, sizeof *values);
+    double *residuals = calloc(other->count + 1, sizeof *residuals);
+    qinet_dd *values = calloc(other->count + 1, sizeof *values);
     qinet_status status = residuals && values ? qinet_readout(&trial->network, residuals, grid,
                                                               points, layout->ridge, control, error)
                                               : QINET_OUT_OF_MEMORY(error);
-    if (status == QINET_OK && qinet_grid_first(grid) > 0)
-        status = qinet_turn_ramps_outward(&trial->network, error);
+    if (status == QINET_OK)
+        status = qinet_turn_outward(&trial->network, grid, error);
     if (status == QINET_OK)
         status =
             qinet_network_values_sorted_dd(values, qinet_network_parameters(trial->network), 0,

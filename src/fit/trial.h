@@ -9,9 +9,8 @@ typedef struct {
     size_t width;
     qinet_grid_kind kind;
     double error, at; /* the largest at a sample, in exact arithmetic, and its place */
-    double
-        forward; /* about the largest error of a plain forward pass; 0 if the error is too large */
-    double work; /* about how many multiplications it took */
+    double forward;   /* about the largest of a plain forward pass; 0 if `error` is too large */
+    double work;      /* about how many multiplications it took */
 } qinet_trial;
 
 /* What a trial's two figures should be within. */
