@@ -25,6 +25,8 @@ const qinet_node *qinet_algebra_scale(qinet_pool *pool, const fmpq_t factor, con
     fmpq_mul(product, product, factor);
     if (rest && fmpq_is_zero(product))
         rest = qinet_pool_integer(pool, 0);
+    else if (fmpq_height_bits(product) > QINET_POOL_MAX_BITS) /* each square would double it */
+        rest = NULL;
     else if (!fmpq_is_one(product))
         rest =
             qinet_pool_operation(pool, QINET_NODE_MULTIPLY, qinet_pool_number(pool, product), rest);

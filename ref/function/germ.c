@@ -107,6 +107,8 @@ static void lower_power(qinet_germ *u, qinet_stretch *stretch, const qinet_node 
 
 /* g(t^power U) = t^(power p) g(U), for a power, a reciprocal, a root or the absolute value. */
 static void homogeneous_rule(qinet_germ *u, qinet_stretch *stretch, const qinet_node *outer) {
+    if (outer->kind == QINET_NODE_CALL && arb_is_zero(u->factor)) /* abs and cbrt keep 0 */
+        return;
     apply_to_factor(u, stretch, outer);
     if (!u->constant)
         return;
@@ -238,6 +240,15 @@ static void taylor_rule(qinet_germ *germ, qinet_stretch *stretch, const qinet_no
 
 static const qinet_germ *germ_of(qinet_stretch *stretch, const qinet_node *node);
 
+/* Whether the node is a ramp that is zero on the stretch. */
+static bool is_flat(qinet_stretch *stretch, const qinet_node *node) {
+    int flat_side;
+    const qinet_node *u = qinet_node_ramp(&flat_side, node);
+    const qinet_germ *germ = u ? germ_of(stretch, u) : NULL;
+    return germ && qinet_node_equals(germ->constant, 0) &&
+           arb_sgn_nonzero(germ->factor) == flat_side;
+}
+
 static void combine(qinet_germ *germ, qinet_stretch *stretch, const qinet_node *node) {
     qinet_pool *pool = &stretch->anchor->pool;
     const qinet_node *x = qinet_pool_symbol(pool, QINET_NODE_X);
@@ -301,12 +312,16 @@ static const qinet_germ *germ_of(qinet_stretch *stretch, const qinet_node *node)
     if (!entry->known) {
         entry->known = true;
         qinet_germ_init(&entry->germ);
-        const qinet_node *regular = qinet_anchor_regular(stretch->anchor, node);
+        /* A power's own rule follows a zero to any order; Taylor's theorem stops at the limit. */
+        const qinet_node *regular =
+            node->kind == QINET_NODE_POWER ? NULL : qinet_anchor_regular(stretch->anchor, node);
         const qinet_node *product = regular ? NULL : split_power(stretch->anchor, node);
         if (regular)
             taylor_rule(&entry->germ, stretch, regular);
         else if (product)
             qinet_germ_set(&entry->germ, germ_of(stretch, product));
+        else if (is_flat(stretch, node))
+            qinet_germ_set(&entry->germ, germ_of(stretch, zero(stretch)));
         else if (node->left)
             combine(&entry->germ, stretch, node);
     }
@@ -329,7 +344,7 @@ qinet_approach qinet_germ_approach(arb_t range, qinet_anchor *anchor, const qine
 
     const qinet_germ *germ = germ_of(&stretch, node);
     int growth = -fmpq_sgn(germ->power);
-    if (germ->constant && (growth < 0 || (growth == 0 && germ->lead))) {
+    if (germ->constant && (growth < 0 || (growth == 0 && qinet_node_equals(germ->lead, 0)))) {
         qinet_germ_range(range, &stretch, germ);
         approach.limit = arb_is_finite(range) ? germ->constant : NULL;
     } else {

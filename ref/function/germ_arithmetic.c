@@ -95,15 +95,12 @@ static void transfer(qinet_germ *germ, const qinet_stretch *stretch, const qinet
     arb_clear(ball);
 }
 
-void qinet_germ_absorb(qinet_germ *germ, const qinet_stretch *stretch) {
-    transfer(germ, stretch, germ->constant);
-}
-
 void qinet_germ_settle(qinet_germ *germ, const qinet_stretch *stretch) {
     qinet_pool *pool = &stretch->anchor->pool;
-    if (fmpq_sgn(germ->power) < 0) {
-        qinet_germ_absorb(germ, stretch);
-    } else if (fmpq_is_zero(germ->power) && germ->lead) {
+    /* If U is exactly zero, the first step leaves the power 0, so the second must follow it. */
+    if (fmpq_sgn(germ->power) < 0)
+        transfer(germ, stretch, germ->constant);
+    if (fmpq_is_zero(germ->power) && germ->lead) {
         transfer(germ, stretch, qinet_algebra_negate(pool, germ->lead));
         germ->lead = qinet_pool_integer(pool, 0);
     }

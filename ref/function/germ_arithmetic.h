@@ -36,8 +36,6 @@ void qinet_germ_range(arb_t range, const qinet_stretch *stretch, const qinet_ger
 
 /* These work in place, on germs that are known. */
 
-/* Moves the constant into the other term. */
-void qinet_germ_absorb(qinet_germ *germ, const qinet_stretch *stretch);
 /* Makes the constant the germ's limit if it has one, and zero if its power is negative. */
 void qinet_germ_settle(qinet_germ *germ, const qinet_stretch *stretch);
 void qinet_germ_negate(qinet_germ *germ, const qinet_stretch *stretch);

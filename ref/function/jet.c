@@ -1,6 +1,7 @@
 #include "ref/function/jet.h"
 
 #include "ref/function/elementary.h"
+#include "ref/function/pool.h"
 
 void qinet_jets_init(qinet_jets *jets) {
     *jets = (qinet_jets){0};
@@ -143,6 +144,29 @@ static void tighten(qinet_jet *jet, qinet_jets *jets) {
     mag_clear(change);
 }
 
+/* proofs/functions.md, "Ramps". */
+static bool vanishes(qinet_jets *jets, const qinet_node *node, const qinet_jet *left,
+                     const qinet_jet *right) {
+    int flat_side;
+    const qinet_node *u = qinet_node_ramp(&flat_side, node);
+    if (u)
+        return arb_sgn_nonzero(qinet_coefficient(qinet_jets_get(jets, u)->series, 0)) == flat_side;
+    switch (node->kind) {
+    case QINET_NODE_NEGATE:
+        return left->vanishes;
+    case QINET_NODE_MULTIPLY:
+        return left->vanishes || right->vanishes;
+    case QINET_NODE_DIVIDE:
+        return left->vanishes && !arb_contains_zero(qinet_coefficient(right->series, 0));
+    case QINET_NODE_POWER:
+        return left->vanishes && arb_is_positive(qinet_coefficient(right->series, 0));
+    case QINET_NODE_CALL:
+        return left->vanishes && node->builtin->root;
+    default:
+        return false;
+    }
+}
+
 static void compute(qinet_jet *jet, qinet_jets *jets) {
     const qinet_node *node = jet->node;
     const qinet_jet *left = node->left ? qinet_jets_get(jets, node->left) : jet;
@@ -153,8 +177,12 @@ static void compute(qinet_jet *jet, qinet_jets *jets) {
         offered = FLINT_MIN(offered, FLINT_MIN(left->length, right->length));
         jet->culprit = left->culprit ? left->culprit : right->culprit;
     }
-    slong length =
-        offered ? operate(jet->series, jets, node, left->series, right->series, offered) : 0;
+    slong length = offered;
+    jet->vanishes = offered && vanishes(jets, node, left, right);
+    if (jet->vanishes)
+        arb_poly_zero(jet->series);
+    else if (offered)
+        length = operate(jet->series, jets, node, left->series, right->series, offered);
     for (slong k = 0; k < FLINT_MIN(length, jet->series->length); k++)
         if (!arb_is_finite(jet->series->coeffs + k))
             length = k;

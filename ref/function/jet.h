@@ -10,6 +10,7 @@ typedef struct {
     const qinet_node *node;
     arb_poly_t series;
     slong length;
+    bool vanishes;             /* by its form, g is zero on the ball and around it */
     const qinet_node *culprit; /* the innermost node that cut the length short, or NULL */
     ulong stamp;               /* when it was computed */
 } qinet_jet;

@@ -35,18 +35,14 @@ static void estimate(qinet_piece *piece, const arb_poly_t polynomial) {
         c[k] = arf_get_d(scaled, ARF_RND_DOWN);
     }
     int unit = (int)fmax(-MAX_EXPONENT, fmin(MAX_EXPONENT, -fmpz_get_d(shift)));
-    arf_div(scaled, piece->cell.centre, piece->cell.radius, MAG_BITS, ARF_RND_DOWN);
-    double offset = arf_get_d(scaled, ARF_RND_DOWN); /* x f'(x) = (offset + s) p'(s) */
     arf_clear(scaled);
     fmpz_clear(shift);
 
-    double peak = 0, variation = 0, sensitivity = 0, previous = 0;
+    double peak = 0, variation = 0, previous = 0;
     for (int i = 0; i <= SAMPLE_GAPS; i++) {
-        double s = 2.0 * i / SAMPLE_GAPS - 1, value = 0, slope = 0;
-        for (slong k = polynomial->length - 1; k >= 0; k--) {
-            slope = slope * s + value;
+        double s = 2.0 * i / SAMPLE_GAPS - 1, value = 0;
+        for (slong k = polynomial->length - 1; k >= 0; k--)
             value = value * s + c[k];
-        }
         if (fabs(value) > peak) {
             peak = fabs(value);
             piece->peak_at = s;
@@ -55,18 +51,16 @@ static void estimate(qinet_piece *piece, const arb_poly_t polynomial) {
             piece->first = ldexp(value, unit);
         else
             variation += fabs(value - previous);
-        sensitivity = fmax(sensitivity, fabs((offset + s) * slope));
         previous = value;
     }
     mag_set_d(piece->peak, peak);
     mag_mul_2exp_fmpz(piece->peak, piece->peak, MAG_EXPREF(piece->bound));
     piece->last = ldexp(previous, unit);
     piece->variation = ldexp(variation, unit);
-    piece->sensitivity = ldexp(sensitivity, unit);
 }
 
 static void init_piece(qinet_piece *piece, const qinet_cell *cell, const qinet_model *model) {
-    *piece = (qinet_piece){.flat = model->polynomial->length <= 1};
+    *piece = (qinet_piece){0};
     qinet_cell_init(&piece->cell);
     qinet_cell_set(&piece->cell, cell);
     mag_init_set(piece->remainder, model->remainder);

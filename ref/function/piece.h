@@ -9,12 +9,11 @@ typedef struct {
     qinet_cell cell;
     mag_t remainder; /* of its model */
     mag_t bound;     /* proved: |f| <= bound */
-    bool flat;       /* the model is a constant: f is flat or singular here */
 
     /* Estimates, from samples of the model's polynomial. */
     mag_t peak;
     double peak_at; /* in the cell's variable s */
-    double first, last, variation, sensitivity;
+    double first, last, variation;
 } qinet_piece;
 
 /* All zeros is empty. */

@@ -5,7 +5,6 @@
 #include <string.h>
 
 enum {
-    MAX_NUMBER_BITS = 1 << 16, /* a longer result is left as an operation, to be enclosed */
     MAX_ROOT = 64,
     HASH_FACTOR = 31,
     HASH_PRIME = 1000003
@@ -36,6 +35,16 @@ bool qinet_node_equals(const qinet_node *node, slong integer) {
 
 bool qinet_node_calls(const qinet_node *node, const char *name) {
     return node->kind == QINET_NODE_CALL && strcmp(node->builtin->name, name) == 0;
+}
+
+const qinet_node *qinet_node_ramp(int *flat_side, const qinet_node *node) {
+    if (node->kind != QINET_NODE_ADD && node->kind != QINET_NODE_SUBTRACT)
+        return NULL;
+    *flat_side = node->kind == QINET_NODE_ADD ? -1 : 1;
+    if (qinet_node_calls(node->right, "abs") && node->right->left == node->left)
+        return node->left;
+    return qinet_node_calls(node->left, "abs") && node->left->left == node->right ? node->right
+                                                                                  : NULL;
 }
 
 static size_t bucket_of(const qinet_node *node) {
@@ -127,7 +136,7 @@ static bool fold_power(fmpq_t result, const fmpq_t a, const fmpq_t b) {
     if (fmpz_cmp_ui(fmpq_denref(b), MAX_ROOT) > 0 || fmpz_bits(fmpq_numref(b)) > FLINT_BITS / 2)
         return false;
     slong power = fmpz_get_si(fmpq_numref(b)), root = fmpz_get_si(fmpq_denref(b));
-    if (FLINT_ABS(power) * (slong)fmpq_height_bits(a) > MAX_NUMBER_BITS ||
+    if (FLINT_ABS(power) * (slong)fmpq_height_bits(a) > QINET_POOL_MAX_BITS ||
         (root > 1 && fmpq_sgn(a) < 0) || (power < 0 && fmpq_is_zero(a)))
         return false;
     fmpq_t base;
@@ -157,7 +166,7 @@ static bool fold(fmpq_t result, qinet_node_kind kind, const fmpq_t a, const fmpq
         fmpq_div(result, a, b);
     else
         return false;
-    return fmpq_height_bits(result) <= MAX_NUMBER_BITS;
+    return fmpq_height_bits(result) <= QINET_POOL_MAX_BITS;
 }
 
 const qinet_node *qinet_pool_operation(qinet_pool *pool, qinet_node_kind kind,

@@ -11,7 +11,8 @@
 enum {
     QINET_POOL_BUCKETS = 512,
     QINET_POOL_MAX_NODES = 30000,
-    QINET_POOL_MAX_DEPTH = 2000
+    QINET_POOL_MAX_DEPTH = 2000,
+    QINET_POOL_MAX_BITS = 1 << 16 /* a longer number is left as an operation, to be enclosed */
 };
 
 typedef struct qinet_pool {
@@ -47,6 +48,9 @@ const qinet_node *qinet_pool_cancelling(qinet_pool *pool, const qinet_node *top,
 /* The same call or power, of another argument. */
 const qinet_node *qinet_pool_reapply(qinet_pool *pool, const qinet_node *node,
                                      const qinet_node *argument);
+
+/* If the node is u + |u|, |u| - u or the like: u, and the sign of u that makes the node zero. */
+const qinet_node *qinet_node_ramp(int *flat_side, const qinet_node *node);
 
 /* Both are false for NULL. */
 bool qinet_node_is_integer(const qinet_node *node);

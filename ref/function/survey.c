@@ -18,7 +18,8 @@ enum {
     RESOLUTION_BITS = 20, /* a piece is resolved to 2^-20 of max |f| */
     NOISE_BITS = 128,     /* a function that seems zero is resolved to its rounding errors here */
     NOISE_MARGIN = 16,
-    MAX_DEPTH = 1200,       /* halvings of the interval */
+    MAX_DEPTH = 2200,       /* halvings, enough to get from the largest double to the least */
+    MAX_RESOLUTION = 1200,  /* bits between the centre of a piece and its radius */
     INSPECTION_STEP = 8,    /* a piece without a model is inspected every so many halvings */
     INSPECTION_BITS = 1200, /* on a cell 2^-1200 as wide as the interval */
     WORK_BUDGET = 1 << 19,  /* models times the function's cost */
@@ -120,21 +121,8 @@ static qinet_status add_piece(surveyor *s, const qinet_cell *cell) {
     return status == QINET_OK && hidden ? sample(s, cell, 0) : status;
 }
 
-/* Finds the point in the cell at which the function is not analytic as written. */
-static bool locate(qinet_anchor *anchor, const surveyor *s, const qinet_cell *cell) {
-    arb_t ball;
-    arb_init(ball);
-    qinet_cell_ball(ball, cell);
-    const qinet_node *culprit =
-        qinet_singular_culprit(s->function, s->derivative + 1, ball, anchor->precision);
-    bool found = culprit && qinet_anchor_find(anchor, culprit, ball);
-    arb_clear(ball);
-    return found;
-}
-
-/* Refuses if the interval holds the anchor, and even a minute cell about it has no model. */
-static qinet_status inspect_anchor(surveyor *s, const qinet_anchor *anchor) {
-    arf_srcptr point = arb_midref(anchor->location);
+/* Refuses if the interval holds the point, and even a minute cell about it has no model. */
+static qinet_status inspect_point(surveyor *s, const arf_t point) {
     if (arf_cmp_d(point, s->lower) < 0 || arf_cmp_d(point, s->upper) > 0)
         return QINET_OK;
     qinet_cell cell;
@@ -152,32 +140,48 @@ static qinet_status inspect_anchor(surveyor *s, const qinet_anchor *anchor) {
 /* A cell without a model may hold a fault, or may only be too wide. */
 static qinet_status inspect(surveyor *s, const qinet_cell *cell) {
     qinet_anchor anchor;
+    arb_t ball;
     qinet_anchor_init(&anchor, &s->function->pool, INSPECTION_BITS);
-    qinet_status status = locate(&anchor, s, cell) ? inspect_anchor(s, &anchor) : QINET_OK;
+    arb_init(ball);
+    qinet_cell_ball(ball, cell);
+    const qinet_node *culprit =
+        qinet_singular_culprit(s->function, s->derivative + 1, ball, anchor.precision);
+    qinet_status status = QINET_OK;
+    if (culprit && qinet_anchor_find(&anchor, culprit, ball)) {
+        /* The exact ends of a cell about a point such as exp(-1e15) would fill memory. */
+        arb_set(ball, anchor.location);
+        if (arf_cmpabs_2exp_si(arb_midref(ball), -QINET_MAX_PRECISION) < 0)
+            arb_zero(ball);
+        status = inspect_point(s, arb_midref(ball));
+    }
+    arb_clear(ball);
     qinet_anchor_clear(&anchor);
     return status;
 }
 
-static qinet_status give_up(const surveyor *s, const qinet_piece *piece, bool too_deep) {
+static qinet_status give_up(const surveyor *s, const qinet_piece *piece, bool too_deep,
+                            size_t depth) {
     bool finite = mag_is_finite(piece->remainder);
     if (too_deep && !finite && !s->function->expression)
         return refuse(s, piece->cell.centre);
-    return QINET_FAIL(
-        s->error, QINET_ERROR_UNDECIDED,
-        "%s %s near x = %.6g: the survey stopped at its budget of %zu %s",
-        qinet_explain_subject(s->derivative),
-        finite ? "varies too quickly to be resolved" : "could not be proved continuous",
-        arf_get_d(piece->cell.centre, ARF_RND_NEAR) + 0.0,
-        too_deep ? (size_t)MAX_DEPTH : s->heap.count, too_deep ? "halvings" : "pieces");
+    return QINET_FAIL(s->error, QINET_ERROR_UNDECIDED,
+                      "%s %s near x = %.6g: the survey stopped at its budget of %zu %s",
+                      qinet_explain_subject(s->derivative),
+                      finite ? "varies too quickly to be resolved"
+                             : "could not be proved continuous",
+                      arf_get_d(piece->cell.centre, ARF_RND_NEAR) + 0.0,
+                      too_deep ? depth : s->heap.count, too_deep ? "halvings" : "pieces");
 }
 
 static qinet_status halve_worst(surveyor *s) {
     const qinet_piece *worst = s->heap.pieces;
-    slong depth =
-        arf_abs_bound_lt_2exp_si(s->whole.radius) - arf_abs_bound_lt_2exp_si(worst->cell.radius);
+    slong scale = arf_abs_bound_lt_2exp_si(worst->cell.radius);
+    slong depth = arf_abs_bound_lt_2exp_si(s->whole.radius) - scale;
+    bool too_deep =
+        depth >= MAX_DEPTH || arf_cmpabs_2exp_si(worst->cell.centre, scale + MAX_RESOLUTION) >= 0;
     size_t budget = FLINT_MAX(LEAST_MODELS, WORK_BUDGET / FLINT_MAX(s->function->cost, LEAST_COST));
-    if (depth >= MAX_DEPTH || s->models >= budget)
-        return give_up(s, worst, depth >= MAX_DEPTH);
+    if (too_deep || s->models >= budget)
+        return give_up(s, worst, too_deep, depth);
     if (mag_is_inf(worst->remainder)) {
         /* Each half sees only its own side of the centre, so continuity there is proved now. */
         QINET_TRY(sample(s, &worst->cell, 0));
@@ -204,7 +208,7 @@ static qinet_status resolve(surveyor *s, const qinet_control *control) {
     QINET_TRY(begin(s));
     QINET_TRY(add_piece(s, &s->whole));
     for (size_t step = 0; mag_cmp(s->heap.pieces->remainder, s->tolerance) > 0; step++) {
-        if (step % REPORT_STEP == 0)
+        if (step % REPORT_STEP == 0 || mag_is_inf(s->heap.pieces->remainder)) /* a slow step */
             QINET_TRY(qinet_control_report(control, (qinet_progress){"surveying", NAN, 0, NAN},
                                            s->error));
         QINET_TRY(halve_worst(s));
@@ -216,25 +220,6 @@ static qinet_status resolve(surveyor *s, const qinet_control *control) {
 static void append(double *list, size_t *count, double x) {
     if (*count == 0 || x > list[*count - 1])
         list[(*count)++] = x;
-}
-
-static void note_singular_point(qinet_survey *survey, const surveyor *s, const qinet_cell *cell) {
-    arb_t ball;
-    arb_init(ball);
-    qinet_cell_ball(ball, cell);
-    bool suspect = qinet_singular_culprit(s->function, s->derivative + 1, ball, PRECISION) != NULL;
-    arb_clear(ball);
-    if (!suspect)
-        return;
-    qinet_anchor anchor;
-    qinet_anchor_init(&anchor, &s->function->pool, PRECISION);
-    if (locate(&anchor, s, cell) &&
-        !qinet_anchor_regular(&anchor, s->function->derivatives[0].tree)) {
-        double x = arf_get_d(arb_midref(anchor.location), ARF_RND_NEAR);
-        if (x >= s->lower && x <= s->upper)
-            append(survey->singular_points, &survey->singular_count, x);
-    }
-    qinet_anchor_clear(&anchor);
 }
 
 /* Sets the bounds on max |f|, from the highest piece. */
@@ -249,8 +234,6 @@ static qinet_status measure_height(qinet_survey *survey, surveyor *s) {
     QINET_TRY(sample(s, &highest->cell, highest->peak_at));
     arf_t x;
     arf_init(x);
-    qinet_cell_point(x, &highest->cell, highest->peak_at);
-    survey->at = arf_get_d(x, ARF_RND_NEAR);
     arf_set_mag(x, s->largest);
     survey->lower = arf_get_d(x, ARF_RND_FLOOR);
     survey->negligible = survey->lower == 0;
@@ -261,8 +244,7 @@ static qinet_status measure_height(qinet_survey *survey, surveyor *s) {
 static qinet_status summarise(qinet_survey *survey, surveyor *s) {
     QINET_TRY(measure_height(survey, s));
     survey->breaks = malloc((s->heap.count + 1) * sizeof(double));
-    survey->singular_points = malloc(s->heap.count * sizeof(double));
-    if (!survey->breaks || !survey->singular_points)
+    if (!survey->breaks)
         return QINET_OUT_OF_MEMORY(s->error);
     qinet_heap_sort(&s->heap);
     size_t breaks = 0;
@@ -275,9 +257,6 @@ static qinet_status summarise(qinet_survey *survey, surveyor *s) {
         append(survey->breaks, &breaks, arf_get_d(end, ARF_RND_NEAR));
         double step = i ? fabs(piece->first - piece[-1].last) : 0;
         survey->variation = fmin(survey->variation + piece->variation + step, DBL_MAX);
-        survey->sensitivity = fmin(fmax(survey->sensitivity, piece->sensitivity), DBL_MAX);
-        if (piece->flat && !mag_is_zero(piece->remainder))
-            note_singular_point(survey, s, &piece->cell);
     }
     arf_clear(end);
     survey->piece_count = breaks - 1;
@@ -321,6 +300,5 @@ qinet_status qinet_function_survey(qinet_survey *survey, const qinet_function *f
 
 void qinet_survey_clear(qinet_survey *survey) {
     free(survey->breaks);
-    free(survey->singular_points);
     *survey = (qinet_survey){0};
 }

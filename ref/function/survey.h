@@ -8,9 +8,7 @@
 
 typedef struct {
     double lower, upper; /* proved: lower <= max |f| <= upper; lower is within about 1% */
-    double at;           /* where |f| is about that large */
     double variation;    /* an estimate of the total variation */
-    double sensitivity;  /* an estimate of max |x f'(x)| */
 
     /* No value could be told from zero: lower is 0, and upper is tiny beside the terms of f, or
      * beside any double. */
@@ -21,11 +19,6 @@ typedef struct {
      * hides inside one. The pieces shrink geometrically towards a singular point. */
     double *breaks;
     size_t piece_count;
-
-    /* The doubles nearest to kinks and end-point singularities, where f is continuous but perhaps
-     * not smooth; ascending. Removable singularities are not among them. */
-    double *singular_points;
-    size_t singular_count;
 } qinet_survey;
 
 /* Surveys the function, or a derivative of it, and proves it continuous on [lower, upper].

@@ -2,6 +2,7 @@
 
 #include "tests/ref/function/helpers.h"
 #include <math.h>
+#include <string.h>
 
 typedef struct {
     const char *text;
@@ -17,30 +18,34 @@ static qinet_status survey_of(qinet_survey *survey, problem p, qinet_error *erro
     return status;
 }
 
-Test(function_survey, height_variation_and_singular_points) {
+Test(function_survey, height_and_variation) {
     static const struct {
         problem problem;
         double height, variation;
-        size_t singular_count;
-        double singular;
-    } cases[] = {{{"sin(2*pi*x)", -1, 1, 0}, 1, 8, 0, 0},
-                 {{"cos(64*pi*x)", -1, 1, 0}, 1, 256, 0, 0},
-                 {{"sin(3*x)", 0, M_PI, 2}, 9, 54, 0, 0},
-                 {{"exp(-1e12*(x-0.3)^2)", -1, 1, 0}, 1, 2, 0, 0},
-                 {{"x+1e-3*sech(1e9*(x-0.3))", 0, 1, 0}, 1, 1.002, 0, 0},
-                 {{"1/(1e-60+(x-0.3)^2)", -1, 1, 0}, 1e60, 2e60, 0, 0},
-                 {{"1e300*x", -1, 1, 0}, 1e300, 2e300, 0, 0},
-                 {{"1e-300*x", -1, 1, 0}, 1e-300, 2e-300, 0, 0},
-                 {{"exp(1e50*x)", -1e-50, 1e-50, 0}, M_E, M_E - 1 / M_E, 0, 0},
-                 {{"3", -1, 1, 0}, 3, 0, 0, 0},
-                 {{"sin(x)/x", -M_PI, M_PI, 0}, 1, 2, 0, 0},
-                 {{"sqrt(x-0.1)", 0.1, 1.1, 0}, 1, 1, 0, 0},
-                 {{"x*log(x)", 0, 1, 0}, 1 / M_E, 2 / M_E, 1, 0},
-                 {{"x^1.8", 0, 1, 1}, 1.8, 1.8, 1, 0},
-                 {{"abs(x-0.3)", -1, 1, 0}, 1.3, 2, 1, 0.3},
-                 {{"abs(x^2-2)", 0, 2, 0}, 2, 4, 1, M_SQRT2},
-                 {{"abs(sin(5*x))", -1, 1, 0}, 1, 6.082, 3, -M_PI / 5},
-                 {{"asin(x)", -1, 1, 0}, M_PI_2, M_PI, 2, -1}};
+    } cases[] = {{{"sin(2*pi*x)", -1, 1, 0}, 1, 8},
+                 {{"cos(64*pi*x)", -1, 1, 0}, 1, 256},
+                 {{"sin(3*x)", 0, M_PI, 2}, 9, 54},
+                 {{"exp(-1e12*(x-0.3)^2)", -1, 1, 0}, 1, 2},
+                 {{"x+1e-3*sech(1e9*(x-0.3))", 0, 1, 0}, 1, 1.002},
+                 {{"1/(1e-60+(x-0.3)^2)", -1, 1, 0}, 1e60, 2e60},
+                 {{"1e300*x", -1, 1, 0}, 1e300, 2e300},
+                 {{"1e-300*x", -1, 1, 0}, 1e-300, 2e-300},
+                 {{"exp(1e50*x)", -1e-50, 1e-50, 0}, M_E, M_E - 1 / M_E},
+                 {{"3", -1, 1, 0}, 3, 0},
+                 {{"sin(x)/x", -M_PI, M_PI, 0}, 1, 2},
+                 {{"sqrt(x-0.1)", 0.1, 1.1, 0}, 1, 1},
+                 {{"x*log(x)", 0, 1, 0}, 1 / M_E, 2 / M_E},
+                 {{"x^1.8", 0, 1, 1}, 1.8, 1.8},
+                 {{"abs(x-0.3)", -1, 1, 0}, 1.3, 2},
+                 {{"abs(x^2-2)", 0, 2, 0}, 2, 4},
+                 {{"abs(sin(5*x))", -1, 1, 0}, 1, 6.082},
+                 {{"asin(x)", -1, 1, 0}, M_PI_2, M_PI},
+                 {{"log(x)", 1e-300, 1e300, 0}, 300 * M_LN10, 600 * M_LN10},
+                 {{"x^0.01", 0, 1, 0}, 1, 1},
+                 {{"x+sqrt(x+abs(x))", -1, 1, 0}, 1 + M_SQRT2, 2 + M_SQRT2},
+                 {{"x+((x-0.3+abs(x-0.3))/2)^1.5", -0.7, 1.3, 1}, 2.5, 1.5},
+                 {{"sqrt((abs(x^2-1)-(x^2-1))/2)", -2, 3, 0}, 1, 2},
+                 {{"x+cbrt(0.5*(abs(x)+x))", -1, 1, 0}, 2, 3}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         problem p = cases[i].problem;
         qinet_survey survey;
@@ -51,9 +56,6 @@ Test(function_survey, height_variation_and_singular_points) {
                   "%s", p.text);
         cr_expect_leq(fabs(survey.variation - cases[i].variation), 0.01 * cases[i].variation,
                       "%s: %g", p.text, survey.variation);
-        cr_expect_eq(survey.singular_count, cases[i].singular_count, "%s", p.text);
-        if (survey.singular_count)
-            cr_expect_eq(survey.singular_points[0], cases[i].singular, "%s", p.text);
         cr_expect(survey.breaks[0] == p.lower && survey.breaks[survey.piece_count] == p.upper);
         for (size_t j = 0; j < survey.piece_count; j++)
             cr_assert_lt(survey.breaks[j], survey.breaks[j + 1]);
@@ -61,11 +63,28 @@ Test(function_survey, height_variation_and_singular_points) {
     }
 }
 
-Test(function_survey, sensitivity_follows_the_distance_from_zero) {
+Test(function_survey, follows_zeros_of_high_order) {
     qinet_survey survey;
-    ASSERT_OK(survey_of(&survey, (problem){"sin(x)", 1e8, 1e8 + 7, 0}, &error));
-    cr_assert_float_eq(survey.sensitivity, 1e8, 1e6);
+    ASSERT_OK(survey_of(&survey, (problem){"exp(-1/(1-x^2))", -1, 1, 4}, &error));
     qinet_survey_clear(&survey);
+}
+
+/* Exact arithmetic on these would take more memory than there is. */
+Test(function_survey, refuses_numbers_of_absurd_length) {
+    qinet_survey survey;
+    ASSERT_FAILS(survey_of(&survey, (problem){"x/(x-exp(-1e15))", -1, 1, 0}, &error),
+                 QINET_ERROR_DOMAIN, "at x = 0");
+    enum {
+        SQUARINGS = 60
+    };
+    char text[4 * SQUARINGS + 32], *end = stpcpy(text, "sinc(x-0.75)*");
+    for (int i = 0; i < SQUARINGS; i++)
+        *end++ = '(';
+    *end++ = 'x';
+    for (int i = 0; i < SQUARINGS; i++)
+        end = stpcpy(end, ")^2");
+    ASSERT_FAILS(survey_of(&survey, (problem){text, 0, 1, 0}, &error), QINET_ERROR_DOMAIN,
+                 "no limit that could be proved at x = 0.75");
 }
 
 Test(function_survey, zero_in_disguise_is_negligible) {
@@ -101,6 +120,10 @@ Test(function_survey, faults_are_named) {
         {{"abs(x-0.3)/(x-0.3)", -1, 1, 0}, "jumps from -1 to 1 at x = 0.3"},
         {{"x+1e-30*abs(x-0.25)/(x-0.25)", -1, 1, 0}, "at x = 0.25"},
         {{"abs(x)/x", 0, 1, 0}, "jumps from -1 to 1 at x = 0"},
+        {{"(x-abs(x))/x^2*(x+abs(x))/x+(x+abs(x))/x", -1, 1, 0}, "jumps from 0 to 2 at x = 0"},
+        {{"(x+abs(x))^1.5", -1, 1, 2}, "second derivative is unbounded near x = 0"},
+        {{"(x+abs(x))^-0.5", -1, 1, 0}, "is undefined at x = -1"},
+        {{"sqrt(x-abs(x))", -1, 1, 0}, "is undefined at x = -1"},
         {{"1/(1+exp(1/x))", -1, 1, 0}, "at x = 0"},
         {{"atan(1/x)", -1, 1, 0}, "jumps from -1.5708 to 1.5708 at x = 0"},
         {{"sin(1/x)", 0, 1, 0}, "has no limit that could be proved at x = 0"},
