@@ -25,10 +25,12 @@ void qinet_function_series(arb_ptr series, const qinet_function *function, const
  * cell that holds a kink or an end-point singularity the degree is low, and the remainder tends to
  * zero with the radius. A finite model proves that the derivative exists and is continuous on the
  * cell. Rounding errors go into the radii of the coefficients, not into the remainder, and the
- * precision is raised as far as cancellation in the function demands for `accuracy`. */
-void qinet_function_model(qinet_model *model, const qinet_function *function, unsigned derivative,
-                          const qinet_cell *cell, slong max_degree, const mag_t accuracy,
-                          slong precision);
+ * precision is raised as far as cancellation in the function demands for `accuracy`.
+ *
+ * Returns the work that it took, where a model at a few hundred bits counts as 1. */
+size_t qinet_function_model(qinet_model *model, const qinet_function *function, unsigned derivative,
+                            const qinet_cell *cell, slong max_degree, const mag_t accuracy,
+                            slong precision);
 
 /* series[k] encloses f^(k)(z) / k! on the whole box z, for k < length and k <= 4.
  *

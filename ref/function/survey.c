@@ -22,7 +22,7 @@ enum {
     MAX_RESOLUTION = 1200,  /* bits between the centre of a piece and its radius */
     INSPECTION_STEP = 8,    /* a piece without a model is inspected every so many halvings */
     INSPECTION_BITS = 1200, /* on a cell 2^-1200 as wide as the interval */
-    WORK_BUDGET = 1 << 19,  /* models times the function's cost */
+    WORK_BUDGET = 1 << 19,  /* the work of the models times the function's cost */
     LEAST_COST = 8,         /* the overhead of a model, in nodes */
     LEAST_MODELS = 2048,    /* however costly the function is */
     REPORT_STEP = 64
@@ -37,7 +37,7 @@ typedef struct {
     qinet_cell whole;
     qinet_heap heap;
     qinet_model model;
-    size_t models;
+    size_t models, work;
     mag_t largest; /* a proved lower bound on max |f| */
     mag_t noise, tolerance;
 } surveyor;
@@ -104,8 +104,8 @@ static qinet_status begin(surveyor *s) {
 }
 
 static qinet_status add_piece(surveyor *s, const qinet_cell *cell) {
-    qinet_function_model(&s->model, s->function, s->derivative, cell, QINET_PIECE_DEGREE,
-                         s->tolerance, PRECISION);
+    s->work += qinet_function_model(&s->model, s->function, s->derivative, cell, QINET_PIECE_DEGREE,
+                                    s->tolerance, PRECISION);
     s->models++;
     QINET_TRY(qinet_heap_push(&s->heap, cell, &s->model, s->error));
     arb_t value;
@@ -179,8 +179,8 @@ static qinet_status halve_worst(surveyor *s) {
     slong depth = arf_abs_bound_lt_2exp_si(s->whole.radius) - scale;
     bool too_deep =
         depth >= MAX_DEPTH || arf_cmpabs_2exp_si(worst->cell.centre, scale + MAX_RESOLUTION) >= 0;
-    size_t budget = FLINT_MAX(LEAST_MODELS, WORK_BUDGET / FLINT_MAX(s->function->cost, LEAST_COST));
-    if (too_deep || s->models >= budget)
+    size_t budget = WORK_BUDGET / FLINT_MAX(s->function->cost, LEAST_COST);
+    if (too_deep || (s->work >= budget && s->models >= LEAST_MODELS))
         return give_up(s, worst, too_deep, depth);
     if (mag_is_inf(worst->remainder)) {
         /* Each half sees only its own side of the centre, so continuity there is proved now. */

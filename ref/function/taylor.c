@@ -11,6 +11,7 @@ enum {
     ROUNDING_MARGIN = 4,     /* rounding errors stay 2^4 below the accuracy asked for */
     TRUNCATION_MARGIN = 20,  /* and need not be 2^20 below the last term */
     GUARD_BITS = 32,
+    CHEAP_BITS = 256,   /* past this, time grows about as the square of the precision */
     SEARCH_BITS = 5000, /* enough for the square of any double beside 1 */
     UNKNOWN_BITS = -1   /* for missing_bits, where the centre has no value at all */
 };
@@ -260,9 +261,9 @@ static slong search_missing_bits(const request *r) {
     return bits <= SEARCH_BITS ? bits - r->precision : 0;
 }
 
-void qinet_function_model(qinet_model *model, const qinet_function *function, unsigned derivative,
-                          const qinet_cell *cell, slong max_degree, const mag_t accuracy,
-                          slong precision) {
+size_t qinet_function_model(qinet_model *model, const qinet_function *function, unsigned derivative,
+                            const qinet_cell *cell, slong max_degree, const mag_t accuracy,
+                            slong precision) {
     if (arf_is_zero(cell->radius)) {
         arb_t value;
         arb_init(value);
@@ -270,7 +271,7 @@ void qinet_function_model(qinet_model *model, const qinet_function *function, un
         qinet_function_value(value, function, derivative, value, precision);
         set_range(model, value);
         arb_clear(value);
-        return;
+        return 1;
     }
     request r = {.function = function,
                  .derivative = derivative,
@@ -279,12 +280,13 @@ void qinet_function_model(qinet_model *model, const qinet_function *function, un
                  .accuracy = accuracy,
                  .precision = precision + cell_bits(cell),
                  .relative_bits = precision - GUARD_BITS};
-    for (;;) {
+    for (size_t work = 0;;) {
         attempt(model, &r);
+        work += 1 + r.precision * r.precision / (CHEAP_BITS * CHEAP_BITS);
         if (r.missing_bits == UNKNOWN_BITS)
             r.missing_bits = search_missing_bits(&r);
         if (r.missing_bits == 0 || r.precision >= QINET_MAX_PRECISION)
-            return;
+            return work;
         slong step = FLINT_MAX(r.missing_bits + GUARD_BITS, r.precision / 2);
         r.precision = FLINT_MIN(r.precision + step, QINET_MAX_PRECISION);
     }
