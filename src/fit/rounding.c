@@ -38,6 +38,9 @@ static double partial_sums(const double *terms, size_t count, size_t lanes) {
     for (size_t j = 0; j < count; j++)
         if (terms[j] != 0)
             total += square(sums[j & (lanes - 1)] += terms[j]);
+    for (size_t half = lanes / 2; half > 0; half /= 2)
+        for (size_t k = 0; k < half; k++)
+            total += square(sums[k] += sums[k + half]);
     return total;
 }
 
@@ -64,11 +67,12 @@ static double variance_at(const qinet_parameters *p, double *room, double x, dou
             shared = 0;
         }
     }
-    /* A sum in order is usually the worst, but the weights of a wave can resonate with the lanes of
-     * a vector unit, each of which then gets terms of one sign. */
-    double sums =
-        fmax(partial_sums(term, p->width, 1), fmax(partial_sums(term, p->width, MOST_LANES / 4),
-                                                   partial_sums(term, p->width, MOST_LANES)));
+    /* The lanes of a vector unit part terms that would cancel: those of the halo, which alternate
+     * in sign, and those of a wave that resonates with them. Any number of lanes can be the worst.
+     */
+    double sums = 0;
+    for (size_t lanes = 1; lanes <= MOST_LANES; lanes *= 2)
+        sums = fmax(sums, partial_sums(term, p->width, lanes));
     return square(TERM_ERROR) * terms + products + square(OPERATION_ERROR) * (arguments + sums);
 }
 

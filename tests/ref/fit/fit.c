@@ -31,10 +31,15 @@ static double forward_share(const qinet_parameters *p, qinet_target target, doub
         ASSERT_OK(qinet_target_sample(y, low, target, x, 2, &error));
         sensitivity =
             fmax(sensitivity, fabs(x[0] / (x[1] - x[0]) * (y[1] - y[0] + (low[1] - low[0]))));
-        double sum = 0;
-        for (j = 0; j < p->width; j++)
-            sum += p->weights[j] * tanh(p->slopes[j] * x[0] + p->biases[j]);
+        double sum = 0, lanes[4] = {0};
+        for (j = 0; j < p->width; j++) {
+            double term = p->weights[j] * tanh(p->slopes[j] * x[0] + p->biases[j]);
+            sum += term;
+            lanes[j % 4] += term;
+        }
+        double in_lanes = (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
         largest = fmax(largest, fabs(sum + p->constant - y[0] - low[0]));
+        largest = fmax(largest, fabs(in_lanes + p->constant - y[0] - low[0]));
     }
     return largest / (4 * tolerance + DBL_EPSILON * sensitivity);
 }
