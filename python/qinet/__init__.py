@@ -22,9 +22,8 @@ from .errors import (
     ToleranceError,
     UndecidedError,
 )
-from .evaluator import Evaluator
 from .making import construct, fit, fit_data, read_data, train
-from .network import Network, load
+from .network import Derivative, Network, load
 from .reference import Cardinal, Enclosure, bound, cardinal
 from .results import Certificate, ErrorBounds, Report
 
@@ -37,11 +36,11 @@ __all__ = [
     "ArgumentError",
     "Cardinal",
     "Certificate",
+    "Derivative",
     "DomainError",
     "Enclosure",
     "Error",
     "ErrorBounds",
-    "Evaluator",
     "ExpressionError",
     "FileError",
     "FormatError",

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import ctypes
-import signal
-import threading
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -12,6 +11,7 @@ from typing import Any
 from . import _library as c
 from . import errors
 from ._library import library
+from ._process import hosting
 
 OK, CANCELLED = 0, 10
 
@@ -45,12 +45,15 @@ class Handle(ctypes.c_void_p):
         super().__init__()
         self._free = free
 
-    def __del__(self) -> None:
+    def free(self) -> None:
         self._free(self)
+        self.value = None
+
+    __del__ = free
 
 
 class Job:
-    """One long call. Its control cancels once Ctrl-C is pressed or a callback has raised."""
+    """One long call. Its control cancels once a signal handler or a callback has raised."""
 
     def __init__(self, threads: int | None) -> None:
         self.exception: BaseException | None = None
@@ -79,28 +82,11 @@ class Job:
                 self.exception = exception
         return OK if self.exception is None else CANCELLED
 
-
-@contextmanager
-def _deferred_interrupt(job: Job) -> Iterator[None]:
-    """ctypes would swallow what a signal handler raises in a callback, so the job keeps it."""
-    previous = signal.getsignal(signal.SIGINT)
-    if threading.current_thread() is not threading.main_thread() or not callable(previous):
-        yield
-        return
-
-    def handler(number: int, frame: Any) -> None:
-        try:
-            previous(number, frame)
-        except BaseException as exception:
-            if job.in_user_code:
-                raise
-            job.exception = exception
-
-    signal.signal(signal.SIGINT, handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, previous)
+    def keep(self, exception: BaseException) -> None:
+        """What a signal handler has raised. The user's own code is stopped by it at once."""
+        if self.in_user_code:
+            raise exception
+        self.exception = exception
 
 
 @contextmanager
@@ -108,7 +94,7 @@ def running(threads: int | None = None) -> Iterator[Job]:
     """A job. What cancelled it is raised in place of the failure that C reports."""
     job = Job(threads)
     try:
-        with _deferred_interrupt(job):
+        with hosting(job.keep):
             yield job
     except errors.Error:
         if job.exception is None:
@@ -119,25 +105,38 @@ def running(threads: int | None = None) -> Iterator[Job]:
 
 def whole(value: Any, name: str, bits: int = 62) -> int:
     """A count that fits its field. ctypes would wrap any other round without a word."""
-    if not 0 <= value < 2**bits or value != int(value):
-        raise errors.ArgumentError(
-            f"{name} must be a whole number from 0 to {2**bits - 1}, not {value!r}"
-        )
+    if isinstance(value, str) or not value >= 0 or value % 1 != 0:
+        raise errors.ArgumentError(f"{name} must be a whole number from 0, not {value!r}")
+    if value >= 2**bits:
+        raise errors.ArgumentError(f"{name} must be below 2**{bits}, not {value!r}")
     return int(value)
 
 
 def positive(value: float | None, name: str) -> float:
     """An optional number, for a field in which 0 means that none was given."""
-    if value is not None and not value > 0:
-        raise errors.ArgumentError(f"{name} must be positive, not {value!r}")
+    if value is not None and (isinstance(value, str) or not value > 0):
+        raise errors.ArgumentError(f"{name} must be a positive number, not {value!r}")
     return value or 0
 
 
 def text(value: str | bytes) -> bytes:
-    encoded = value.encode() if isinstance(value, str) else bytes(memoryview(value))
+    if not isinstance(value, (str, bytes)):
+        raise TypeError(f"a string is needed, not {value!r}")
+    encoded = value.encode() if isinstance(value, str) else value
     if b"\0" in encoded:
         raise errors.ArgumentError(f"{value!r} holds a null character")
     return encoded
+
+
+def write_file(path: str | os.PathLike[str], data: bytes) -> None:
+    """Replaces the file whole, or leaves it as it was."""
+    output = Handle(library.qinet_output_free)
+    call(library.qinet_output_open, ctypes.byref(output), text(os.fsencode(path)))
+    try:
+        library.fwrite(data, 1, len(data), library.qinet_output_stream(output))
+        call(library.qinet_output_commit, output)
+    finally:
+        output.free()
 
 
 def parse_name(parse: Any, name: str) -> int:

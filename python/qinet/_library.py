@@ -233,11 +233,13 @@ _RESULTS: dict[str, Any] = {
     "evaluate_at": c_double,
     "function_target": Target,
     "network_parameters": POINTER(Parameters),
+    "output_stream": c_void_p,
     "table_samples": Samples,
 }
 
 library = ctypes.CDLL(str(Path(__file__).with_name("_libqinet.so")))
 for _name, _result in _RESULTS.items():
     getattr(library, f"qinet_{_name}").restype = _result
+library.fwrite.argtypes = [c_char_p, c_size_t, c_size_t, c_void_p]
 library.qinet_evaluate_at.argtypes = [c_void_p, c_double]
 library.qinet_evaluate.argtypes = [c_void_p, c_void_p, c_void_p, c_size_t, c_void_p]

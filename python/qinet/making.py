@@ -123,7 +123,7 @@ def fit_data(
         ends = None if on is None else byref(_targets.interval(on))
         return _made(
             library.qinet_fit_samples,
-            [byref(report), _targets.samples(x, y, job), ends, byref(options)],
+            [byref(report), _targets.samples((x, y), job), ends, byref(options)],
             lambda: report_from(report, stop=name_of("samples_stop", report.stop)),
         )
 
@@ -133,7 +133,7 @@ def construct(
     on: Ends = (-1, 1),
     *,
     cells: int | None = None,
-    bandwidth: float | None = None,
+    bandwidth: float | str | None = None,
     halo: int | None = None,
     stencil: int | None = None,
     tol: float | None = None,
@@ -150,7 +150,8 @@ def construct(
         options = job.options(c.ConstructOptions)
         options.activation = parse_name(library.qinet_activation_parse, activation)
         options.cells = whole(positive(cells, "cells"), "cells")
-        options.bandwidth = positive(bandwidth, "bandwidth")
+        if bandwidth is not None:
+            options.bandwidth = positive(_targets.constant(bandwidth), "bandwidth")
         options.halo = c.AUTOMATIC if halo is None else whole(halo, "halo")
         options.stencil = c.AUTOMATIC if stencil is None else whole(stencil, "stencil")
         options.tolerance = positive(tol, "tol")
@@ -209,9 +210,9 @@ def train(
             options.start = choose(init, ("auto", "qi", "random"), "init")
 
         report = c.TrainReport()
-        if isinstance(target, tuple):
+        if isinstance(target, (tuple, list)):
             ends = None if on is None else byref(_targets.interval(on))
-            arguments = [byref(report), _targets.samples(*target, job), None, ends, byref(options)]
+            arguments = [byref(report), _targets.samples(target, job), None, ends, byref(options)]
             return _made(library.qinet_train_samples, arguments, lambda: report_from(report))
         values = _targets.target(target, job)
         if isinstance(target, str):

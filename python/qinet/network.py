@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from ctypes import byref, c_int, pointer
-from typing import TYPE_CHECKING, Any, Union
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Union, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,9 +14,9 @@ from . import _library as c
 from . import _targets
 from ._call import Handle, call, name_of, parse_name, running, text, whole
 from ._library import library
+from ._table import Table
 from ._targets import Array, Ends, Function
 from .errors import ArgumentError
-from .evaluator import Evaluator
 from .results import Certificate, Report, certificate_from, copied, report_from
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ class Network:
     def _adopt(self, handle: Handle) -> None:
         self._handle = handle
         self._view = library.qinet_network_parameters(handle).contents
-        self._evaluators: dict[tuple[int, bool], Evaluator] = {}
+        self._tables: dict[tuple[int, bool], Table] = {}
 
     def _layer(self, values: Any) -> Array:
         layer: Array = copied(values, self.width)
@@ -126,20 +127,29 @@ class Network:
         layers, options, self.certificate, self.report = state
         Network.__init__(self, *layers, **options)
 
+    @overload
+    def __call__(self, x: float, *, extrapolate: bool = False) -> float: ...
+    @overload
+    def __call__(
+        self, x: ArrayLike, *, out: Array | None = None, extrapolate: bool = False
+    ) -> Array: ...
     def __call__(self, x: ArrayLike, *, out: Array | None = None, extrapolate: bool = False) -> Any:
         """The values at x: a float for a number, or else an array of the same shape.
 
         A point outside the interval is a DomainError, unless `extrapolate` is set. `out` may be x.
         """
-        evaluator = self._evaluators.get((0, extrapolate))
-        return (evaluator or self.derivative(0, extrapolate=extrapolate))(x, out)
+        table = self._tables.get((0, extrapolate)) or self._table(0, extrapolate)
+        return table.evaluate(x, out)
 
-    def derivative(self, order: int = 1, *, extrapolate: bool = False) -> Evaluator:
+    def _table(self, order: int, extrapolate: bool) -> Table:
+        if (order, extrapolate) not in self._tables:
+            self._tables[order, extrapolate] = Table(self._handle, order, extrapolate)
+        return self._tables[order, extrapolate]
+
+    def derivative(self, order: int = 1, *, extrapolate: bool = False) -> Derivative:
         """The derivative of an order up to 4, as a function to call like the network."""
-        key = order, extrapolate
-        if key not in self._evaluators:
-            self._evaluators[key] = Evaluator(self._handle, order, extrapolate)
-        return self._evaluators[key]
+        self._table(order, extrapolate)
+        return Derivative(self, order, extrapolate)
 
     def save(self, path: Path) -> None:
         """Writes a safetensors file. A failure leaves an existing file as it was."""
@@ -186,8 +196,8 @@ class Network:
         handle = Handle(library.qinet_diagnosis_free)
         with running(threads) as job:
             options = job.options(c.DiagnoseOptions)
-            if isinstance(target, tuple):
-                options.samples = _targets.samples(*target, job)
+            if isinstance(target, (tuple, list)):
+                options.samples = _targets.samples(target, job)
             elif target is not None:
                 options.target = _targets.target(target, job)
             call(library.qinet_diagnose, byref(handle), self._handle, byref(options))
@@ -207,6 +217,24 @@ class Network:
         from .onnx_model import to_onnx
 
         return to_onnx(self, path)
+
+
+@dataclass(frozen=True)
+class Derivative:
+    """A derivative of a network. It is called, shared and pickled as the network is."""
+
+    network: Network
+    order: int
+    extrapolate: bool
+
+    @overload
+    def __call__(self, x: float, *, extrapolate: bool = False) -> float: ...
+    @overload
+    def __call__(
+        self, x: ArrayLike, *, out: Array | None = None, extrapolate: bool = False
+    ) -> Array: ...
+    def __call__(self, x: ArrayLike, *, out: Array | None = None, extrapolate: bool = False) -> Any:
+        return self.network._table(self.order, extrapolate or self.extrapolate).evaluate(x, out)
 
 
 def load(path: Path, *, on: Ends | None = None, activation: str | None = None) -> Network:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from typing import Any
 
 import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
+from ._call import write_file
 from .errors import ArgumentError
 from .network import Network, Path
 
@@ -67,5 +67,5 @@ def to_onnx(network: Network, path: Path | None) -> onnx.ModelProto:
         opset_imports=[helper.make_opsetid("", _OPSET)],
     )
     if path is not None:
-        onnx.save(model, os.fspath(path))
+        write_file(path, model.SerializeToString())
     return model

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ctypes import byref, c_size_t
 from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 from . import _library as c
@@ -56,7 +57,8 @@ def _enclosure(pointer: Any) -> Any:
 
 
 def _exact(value: float | str) -> Any:
-    return c.Exact(text(value)) if isinstance(value, str) else c.Exact(None, value)
+    is_text = isinstance(value, (str, Decimal, Fraction))
+    return c.Exact(text(str(value))) if is_text else c.Exact(None, value)
 
 
 def cardinal(

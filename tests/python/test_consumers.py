@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import subprocess
 from decimal import Decimal, localcontext
 
@@ -87,6 +88,24 @@ def test_we_certify_what_pytorch_trained(torch, tmp_path):
     assert net.certify("sin(3*x)").error.upper == pytest.approx(proved["upper"])
 
 
+@pytest.mark.filterwarnings("ignore")  # TorchScript is deprecated
+def test_one_neuron_in_either_order_and_a_scripted_module(torch):
+    nn = torch.nn
+
+    class Model(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.last, self.first = nn.Linear(1, 1), nn.Linear(1, 1, bias=False)
+
+        def forward(self, x):
+            return self.last(torch.tanh(self.first(x)))
+
+    scripted = torch.jit.script(nn.Sequential(nn.Linear(1, 3), nn.Tanh(), nn.Linear(3, 1)))
+    for model in (Model(), scripted):
+        net = qinet.from_torch(model, (-1, 1), activation="tanh")
+        assert net(0.5) == pytest.approx(model(torch.tensor([0.5])).item(), abs=1e-6)
+
+
 def test_a_module_that_computes_something_else_is_refused(torch):
     nn = torch.nn
     for middle in (nn.GELU(approximate="tanh"), nn.ReLU(), nn.Sequential(nn.Tanh(), nn.Tanh())):
@@ -105,6 +124,20 @@ def test_onnx_runtime_agrees_at_every_level(activation, tmp_path):
         options.graph_optimization_level = level
         session = runtime.InferenceSession(tmp_path / "net.onnx", options)
         assert worst_error(session.run(["y"], {"x": X[:, None]})[0]) <= bound < 1e-10
+
+
+def test_onnx_keeps_the_old_file_when_it_cannot_write(tmp_path):
+    pytest.importorskip("onnx")
+    net, path = fitted("tanh"), tmp_path / "net.onnx"
+    path.write_text("old")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        with pytest.raises(qinet.FileError):
+            net.to_onnx(path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
 def test_onnx_refuses_gelu():

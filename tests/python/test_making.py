@@ -1,7 +1,4 @@
 import math
-import os
-import signal
-import threading
 from decimal import Decimal
 
 import numpy as np
@@ -21,7 +18,16 @@ def test_an_expression_is_proved():
 
 @pytest.mark.parametrize(
     "function",
-    [np.cos, math.cos, lambda x: math.cos(x) if x > -2 else 0, lambda x: np.sum(np.cos(x))],
+    [
+        np.cos,
+        math.cos,
+        lambda x: math.cos(x) if x > -2 else 0,
+        lambda x: np.sum(np.cos(x)),
+        lambda x: np.cos(x) / np.size(x),
+        lambda x: np.cos(x).reshape(len(x), 1),
+        lambda x: math.cos(float.fromhex(x.hex())),
+        lambda x: Decimal(math.cos(x)),
+    ],
 )
 def test_a_function_of_arrays_or_of_floats_is_fitted(function):
     net = qinet.fit(function)
@@ -39,14 +45,6 @@ def test_an_exception_in_a_callback_comes_through(make, kind):
         make(fail)
 
 
-def test_ctrl_c_stops_a_long_call():
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
-    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
-    with pytest.raises(KeyboardInterrupt):
-        qinet.train("sin(9*x)", width=512, optimizer="adam", iterations=10**7)
-    assert signal.signal(signal.SIGINT, handler) is signal.default_int_handler
-
-
 def test_failures_name_their_cause():
     with pytest.raises(qinet.ExpressionError, match="column"):
         qinet.fit("sin(x")
@@ -54,7 +52,14 @@ def test_failures_name_their_cause():
         qinet.fit("1/x")
     with pytest.raises(qinet.DomainError, match="undefined"):
         qinet.fit(lambda x: x * np.nan)
-    for options in ({"width": -1}, {"width": 2.5}, {"tol": 0}, {"on": (1, 1)}, {"grid": "fine"}):
+    for options in (
+        {"width": -1},
+        {"width": 2.5},
+        {"tol": 0},
+        {"on": (1, 1)},
+        {"on": None},
+        {"grid": "fine"},
+    ):
         with pytest.raises(qinet.ArgumentError):
             qinet.fit("x", **options)
 
@@ -97,6 +102,7 @@ def test_cardinal_takes_decimals_exactly():
     assert float(result.sigma_star) == pytest.approx(0.208435197850383660)
     assert float(result.nyquist) == pytest.approx(1 / 5.266075478140331793e8)
     assert result.proposition_4 is None
+    assert qinet.cardinal(Decimal("0.2"), digits=30).coefficients[0].mid == first.mid
 
 
 def test_training_on_an_expression_on_samples_and_from_a_start():

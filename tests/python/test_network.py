@@ -2,6 +2,7 @@ import copy
 import pickle
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -15,7 +16,7 @@ def net():
 
 
 def test_numbers_give_floats_and_both_ends_belong(net):
-    for x in (0.1, 0.7, np.float32(0.5), np.array(0.25)):
+    for x in (0.1, 0.7, np.float32(0.5), np.array(0.25), Fraction(1, 3)):
         assert type(net(x)) is float
         assert net(x) == pytest.approx(np.exp(float(x)), rel=2e-15, abs=0)
 
@@ -50,12 +51,19 @@ def test_only_the_result_is_allocated(net):
 
 
 def test_points_outside_and_complex_points_are_refused(net):
-    for x in (0.8, [0.5, 0.05], float("nan")):
+    for x in (0.8, [0.5, 0.05], np.array([0.5, 0.05]), float("nan")):
         with pytest.raises(qinet.DomainError):
             net(x)
     assert net(0.701, extrapolate=True) == pytest.approx(np.exp(0.701), rel=1e-12)
-    with pytest.raises(TypeError, match="real"):
-        net(np.array([0.5 + 1j]))
+    for x in (np.array([0.5 + 1j]), "0.5", [0.5, None], np.ma.masked_less([0, 0.5], 0.1)):
+        with pytest.raises(TypeError, match="qinet takes"):
+            net(x)
+
+
+def test_a_large_array_is_extrapolated_whole():
+    x = np.linspace(-2, 2, 150_000).reshape(500, -1).T
+    net = qinet.Network([1], [0], [1], on=(-1, 1))
+    assert abs(net(x, extrapolate=True) - np.tanh(x)).max() < 1e-15
 
 
 def test_derivatives_keep_their_certificates(net):
@@ -73,6 +81,7 @@ def test_saving_and_pickling_keep_everything(net, tmp_path):
         assert (twin.target, twin.interval, twin.constant) == ("exp(x)", (0.1, 0.7), net.constant)
         assert np.array_equal(twin.weights, net.weights)
         assert twin(0.3) == net(0.3)
+    assert pickle.loads(pickle.dumps(net.derivative(2)))(0.3) == net.derivative(2)(0.3)
     with pytest.raises(OSError, match="absent"):
         qinet.load(tmp_path / "absent")
 
