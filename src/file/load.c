@@ -3,6 +3,7 @@
 
 #include "src/file/safetensors.h"
 #include "src/file/system_error.h"
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,12 +25,24 @@ static bool same_module(const qinet_tensor *a, const qinet_tensor *b) {
            !strchr(b->name + (dot + 1 - a->name), '.');
 }
 
+/* Whether the names put layer a before layer b: by their numbers, as "0" and "2" or "fc1" and "fc2"
+ * do, or by calling only b the output. */
+static bool named_earlier(const char *a, const char *b) {
+    size_t start = 0;
+    for (size_t i = 0; a[i] && a[i] == b[i]; i++)
+        if (!isdigit((unsigned char)a[i]))
+            start = i + 1;
+    if (isdigit((unsigned char)a[start]) && isdigit((unsigned char)b[start]))
+        return strtoul(a + start, NULL, 10) < strtoul(b + start, NULL, 10);
+    return strstr(b, "out") && !strstr(a, "out");
+}
+
 /* PyTorch stores the hidden weights as [W,1] and the output's as [1,W]; Keras and Flax store their
  * transposes. So it is the bias of W entries that marks the hidden layer, through its name. With
- * one neuron the shapes say nothing, and the names must be those of the file format. */
+ * one neuron the shapes say nothing, and the names must. */
 static bool comes_first(const qinet_tensor *a, const qinet_tensor *b, const qinet_tensor *bias) {
     if (a->count == 1)
-        return strcmp(a->name, "0.weight") == 0;
+        return named_earlier(a->name, b->name);
     if (bias && same_module(bias, a) != same_module(bias, b))
         return same_module(bias, a);
     return a->shape[1] == 1 && !strstr(a->name, "kernel");
@@ -55,20 +68,25 @@ static qinet_status find_layers(contents *c, qinet_error *error) {
                               "input and one output need [W,1] and [1,W]",
                               a->shape[0], a->shape[1], b->shape[0], b->shape[1]);
 
+    const qinet_tensor *wide_bias = NULL;
+    for (size_t i = 0; i < vector_count; i++)
+        wide_bias = vectors[i]->count == width ? vectors[i] : wide_bias;
+    bool a_first = comes_first(a, b, wide_bias);
+    if (a_first == comes_first(b, a, wide_bias))
+        return QINET_BAD_FILE(error, "does not show which layer comes first: name them 0 and 2");
+    c->hidden.weight = a_first ? a : b;
+    c->output.weight = a_first ? b : a;
+
     for (size_t i = 0; i < vector_count; i++) {
         const qinet_tensor *bias = vectors[i];
-        bool hidden = width == 1 ? strcmp(bias->name, "0.bias") == 0 : bias->count == width;
+        bool hidden = bias->count == width && (width > 1 || same_module(bias, c->hidden.weight));
+        bool output = bias->count == 1 && (width > 1 || same_module(bias, c->output.weight));
         layer *owner = hidden ? &c->hidden : &c->output;
-        if (owner->bias || (!hidden && bias->count != 1))
+        if (owner->bias || hidden == output)
             return QINET_BAD_FILE(error, "holds '%.80s', which is the bias of neither layer",
                                   bias->name);
         owner->bias = bias;
     }
-    bool a_first = comes_first(a, b, c->hidden.bias);
-    if (a_first == comes_first(b, a, c->hidden.bias))
-        return QINET_BAD_FILE(error, "does not show which layer comes first: name them 0 and 2");
-    c->hidden.weight = a_first ? a : b;
-    c->output.weight = a_first ? b : a;
     return QINET_OK;
 }
 

@@ -141,6 +141,23 @@ Test(file, reads_transposed_layers) {
     assert_is_one_to_seven(&foreign, NULL);
 }
 
+Test(file, orders_the_layers_of_one_neuron_by_their_names) {
+    static const char *const names[][2] = {
+        {"0", "2"}, {"fc1", "fc2"}, {"net.9", "net.10"}, {"l19", "l100"}, {"z", "output"}};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        const char *first = names[i][0], *last = names[i][1];
+        char tensors[128];
+        sprintf(tensors, "%s.bias F64 1  %s.weight F64 1,1  %s.bias F64 1  %s.weight F64 1,1", last,
+                last, first, first);
+        write_file(header_of("", tensors), numbers, 32);
+        qinet_network *network;
+        ASSERT_OK(qinet_network_load(&network, "net", &foreign, &error));
+        const qinet_parameters *p = qinet_network_parameters(network);
+        cr_assert(p->constant == 1 && *p->weights == 2 && *p->biases == 3 && *p->slopes == 4);
+        qinet_network_free(network);
+    }
+}
+
 Test(file, takes_a_missing_bias_for_zero) {
     write_file(header_of("", "a F64 1,2  b F64 2,1"), numbers, 32);
     qinet_network *network;
@@ -179,7 +196,7 @@ Test(file, names_what_is_wrong) {
     assert_refused(header_of("", "a F64 4294967296,4294967296"), "a size that is not");
     assert_refused(header_of("", "a F64 2,2  b F64 1,2"), "one input");
     assert_refused(header_of("", "a F64 1,2  b F64 2,1"), "bytes after");
-    assert_refused(header_of("", "a F64 1,1  b F64 1,1"), "comes first");
+    assert_refused(header_of("", "a.w F64 1,1  a.b F64 1  b.w F64 1,1  b.b F64 1"), "comes first");
     assert_refused(header_of("'format_version':'2'", OUR_TENSORS), "newer qinet");
     assert_refused(header_of("'format_version':'1','activation':'relu'", OUR_TENSORS), "'relu'");
     assert_refused(header_of("'format_version':'1','interval':'0'", OUR_TENSORS), "interval '0'");
