@@ -9,7 +9,8 @@
 
 enum {
     MOST_NEURONS = 4000, /* that are drawn; of more, an even selection */
-    MOST_TITLE = 90
+    MOST_TITLE = 90,
+    FAR_FROM_ZERO = 100 /* in lengths of an axis */
 };
 
 static const char style[] = "set encoding utf8\n"
@@ -17,6 +18,7 @@ static const char style[] = "set encoding utf8\n"
                             "set tics nomirror out\n"
                             "set grid linecolor rgb '#dddddd' dashtype solid\n"
                             "set key above right horizontal samplen 2\n"
+                            "set format '%g'\n"
                             "set lmargin 14\n"
                             "set rmargin 4\n";
 
@@ -32,72 +34,97 @@ static qinet_status choose_terminal(const char **terminal, const char *path, qin
     return QINET_OK;
 }
 
-/* gnuplot's axes fail near the ends of the doubles' range, so each is drawn in a unit of 10^n. */
+/* gnuplot's axes fail near the ends of the doubles' range, and their labels on a range that is
+ * short beside its distance from zero. So an axis shows (value - origin) / 10^n. */
 typedef struct {
-    double factor;
-    char suffix[24]; /* for the axis's label */
-} unit;
+    double origin, factor;
+    char label[96];
+} axis;
 
-static unit unit_for(double size) {
-    unit u = {1, ""};
+static axis axis_for(const char *name, double least, double most) {
+    axis a = {.factor = 1};
+    char shifted[64], unit[24] = "";
+    double length = most - least, size = fmax(-least, most);
+    if (length > 0 && size > FAR_FROM_ZERO * length) {
+        /* A round number near the range, so that the label is short. */
+        char round[32];
+        snprintf(round, sizeof round, "%.*e", (int)log10(size / length), least);
+        a.origin = strtod(round, NULL);
+        size = fmax(a.origin - least, most - a.origin);
+    }
     int exponent = size > 0 ? (int)fmax(floor(log10(size)), -323) : 0;
     if (abs(exponent) > 3) {
-        u.factor = pow(10, exponent);
-        snprintf(u.suffix, sizeof u.suffix, " / 1e%d", exponent);
+        a.factor = pow(10, exponent);
+        snprintf(unit, sizeof unit, " / 1e%d", exponent);
     }
-    return u;
+    snprintf(shifted, sizeof shifted, *unit ? "(%s %c %s)" : "%s %c %s", name,
+             a.origin > 0 ? '-' : '+', cli_exact(fabs(a.origin)).text);
+    snprintf(a.label, sizeof a.label, "%s%s", a.origin != 0 ? shifted : name, unit);
+    return a;
 }
 
-static void write_data(FILE *script, const qinet_parameters *p, const qinet_diagnosis *d, unit x,
-                       unit y, unit error) {
+static double along(const axis *a, double value) {
+    return (value - a->origin) / a->factor;
+}
+
+static void write_data(FILE *script, const qinet_parameters *p, const qinet_diagnosis *d,
+                       const axis *x, const axis *y, const axis *error) {
     fputs("$curve << END\n", script);
     for (size_t i = 0; i < d->points; i++)
-        fprintf(script, "%.17g %.17g %.4g\n", d->x[i] / x.factor, d->y[i] / y.factor,
-                d->residuals[i] / error.factor);
+        fprintf(script, "%.17g %.9g %.4g\n", along(x, d->x[i]), along(y, d->y[i]),
+                along(error, d->residuals[i]));
     /* gnuplot complains of a block with no point, so the first is one that is never in view. */
     fputs("END\n$neurons << END\n1e300 1\n", script);
-    for (size_t j = 0; j < p->width; j += p->width / MOST_NEURONS + 1)
-        if (isfinite(p->biases[j] / p->slopes[j]))
-            fprintf(script, "%.17g %.4g\n", -p->biases[j] / p->slopes[j] / x.factor,
-                    fabs(p->slopes[j]));
+    for (size_t j = 0; j < p->width; j += p->width / MOST_NEURONS + 1) {
+        double centre = along(x, -p->biases[j] / p->slopes[j]);
+        if (isfinite(centre))
+            fprintf(script, "%.9g %.4g\n", centre, fabs(p->slopes[j]));
+    }
     fputs("END\n", script);
 }
 
 static void write_function_panel(FILE *script, double least, double most) {
-    double margin = most > least ? fmax(0.05 * (most - least), 1e-12 * fabs(most)) : 1;
+    double margin = most > least ? 0.05 * (most - least) : 1;
     fprintf(script, "set yrange [%.17e:%.17e]\n", least - margin, most + margin);
     fputs("plot $curve using 1:2 with lines linewidth 1.6 linecolor rgb '#1d4ed8' notitle\n",
           script);
 }
 
-static void write_error_panel(FILE *script, const qinet_certificate *c, double top, unit error) {
-    fprintf(script, "set ylabel 'error%s'\nset yrange [-%g:%g]\nplot ", error.suffix,
-            1.15 * top / error.factor, 1.15 * top / error.factor);
+static void write_error_panel(FILE *script, const qinet_certificate *c, double top,
+                              const axis *error) {
+    fprintf(script, "set ylabel '%s'\nset yrange [-%g:%g]\nplot ", error->label,
+            1.15 * along(error, top), 1.15 * along(error, top));
     if (isfinite(c->upper))
         fprintf(script,
                 "'+' using 1:(-%.17g):(%.17g) with filledcurves linecolor rgb '#d5ecd4' "
                 "title 'proved: |net - f| <= %s', ",
-                c->upper / error.factor, c->upper / error.factor,
+                along(error, c->upper), along(error, c->upper),
                 cli_bound(c->upper, QINET_ROUND_UP).text);
     fputs("$curve using 1:3 with lines linecolor rgb '#c2410c' title 'net - f'\n", script);
 }
 
 /* Half an interval on either side shows the halo. */
 static void write_neuron_panel(FILE *script, const qinet_parameters *p) {
-    double least = INFINITY, most = 0;
+    double least = INFINITY, most = 0, half = (p->interval.upper - p->interval.lower) / 2;
+    size_t unseen = 0;
     for (size_t j = 0; j < p->width; j++) {
+        double centre = -p->biases[j] / p->slopes[j];
+        unseen += !(centre >= p->interval.lower - half && centre <= p->interval.upper + half);
         least = fmin(least, p->slopes[j] ? fabs(p->slopes[j]) : INFINITY);
         most = fmax(most, fabs(p->slopes[j]));
     }
     fprintf(script, "set logscale y\nset yrange [1e%.0f:1e%.0f]\n",
             most ? floor(log10(least) - 0.1) : -1, most ? ceil(log10(most) + 0.1) : 1);
-    fputs("set ylabel 'slope |w|'\nset format y '%g'\n"
+    fputs("set ylabel 'slope |w|'\n"
           "set xrange [a - (b - a) / 2:b + (b - a) / 2]\n"
           "set object rectangle from a, graph 0 to b, graph 1 behind "
           "fillcolor rgb '#eef2f7' fillstyle solid noborder\n"
           "plot $neurons with points pointtype 7 pointsize 0.5 linecolor rgb '#1d4ed8' "
-          "title 'centres -b/w; the interval is shaded'\n",
+          "title 'centres -b/w; the interval is shaded",
           script);
+    if (unseen)
+        fprintf(script, "; %zu out of view", unseen);
+    fputs("'\n", script);
 }
 
 static void write_script(FILE *script, const cli_run *run, const char *terminal,
@@ -111,24 +138,23 @@ static void write_script(FILE *script, const cli_run *run, const char *terminal,
         most = fmax(most, d->y[i]);
     }
     top = top > 0 ? top : 1;
-    unit x = unit_for(p->interval.upper - p->interval.lower), y = unit_for(fmax(-least, most));
-    unit error = unit_for(top);
+    axis x = axis_for("x", p->interval.lower, p->interval.upper);
+    axis y = axis_for(run->function ? "f" : "net", least, most);
+    axis error = axis_for("error", -top, top);
 
     fprintf(script, "set terminal %s size 860,%d noenhanced background 'white'\n%s", terminal,
             240 * panels + 30, style);
-    write_data(script, p, d, x, y, error);
-    fprintf(script, "a = %.17e\nb = %.17e\nset xrange [a:b]\nset xlabel 'x%s' offset 0,0.6\n",
-            p->interval.lower / x.factor, p->interval.upper / x.factor, x.suffix);
-    if (fabs(p->interval.lower) > 1e3 * (p->interval.upper - p->interval.lower))
-        fputs("set format x '%.15g'\n", script);
+    write_data(script, p, d, &x, &y, &error);
+    fprintf(script, "a = %.17e\nb = %.17e\nset xrange [a:b]\nset xlabel '%s' offset 0,0.6\n",
+            along(&x, p->interval.lower), along(&x, p->interval.upper), x.label);
     fprintf(script, "set multiplot layout %d,1 title ", panels);
     cli_gnuplot_string(script, run->function ? qinet_function_expression(run->function) : "network",
                        MOST_TITLE);
-    fprintf(script, ".':  %zu %s neurons'\nset ylabel '%s%s'\n", p->width,
-            qinet_activation_name(p->activation), run->function ? "f" : "net", y.suffix);
-    write_function_panel(script, least / y.factor, most / y.factor);
+    fprintf(script, ".':  %zu %s neuron%s'\nset ylabel '%s'\n", p->width,
+            qinet_activation_name(p->activation), p->width == 1 ? "" : "s", y.label);
+    write_function_panel(script, along(&y, least), along(&y, most));
     if (run->function)
-        write_error_panel(script, c, top, error);
+        write_error_panel(script, c, top, &error);
     write_neuron_panel(script, p);
     fputs("unset multiplot\n", script);
 }

@@ -24,6 +24,15 @@ Test(plot, draws_the_proved_band_at_any_scale) {
     PROGRAM_EXITS(0, "qinet plot net.st -o net.PNG && head -c 4 net.PNG | grep -q PNG");
 }
 
+Test(plot, labels_stay_short_and_distinct) {
+    need_gnuplot();
+    PROGRAM_EXITS(0, "qinet fit 'log(x)' --on 1e-8,1 --tol 1e-3 -o net.st");
+    PROGRAM_EXITS(0, "qinet plot net.st -o net.svg && ! grep -q '>0.50000' net.svg");
+    PROGRAM_EXITS(0, "qinet fit 'sin(x)-1e6' --on 1e8,1e8+3 --tol 1e-3 -o net.st");
+    PROGRAM_EXITS(0, "qinet plot net.st -o net.svg && grep -q '>x - 100000000<' net.svg && "
+                     "grep -q '>f + [0-9]*<' net.svg && grep -qF '>sin(x)-1e6:' net.svg");
+}
+
 Test(plot, keeps_the_old_image_when_it_fails) {
     PROGRAM_EXITS(0, "qinet fit x -o net.st && echo old >net.svg");
     PROGRAM_SAYS(2, "gnuplot", "PATH=/nowhere \"$QINET\" plot net.st -o net.svg");
