@@ -14,6 +14,7 @@ enum {
     LONGEST_LINE = 1 << 18
 };
 
+#define BLANKS " \t\r\v\f"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 typedef struct {
@@ -96,6 +97,20 @@ static qinet_status take_operands(job *j, qinet_error *error) {
     return answer(j, error);
 }
 
+/* As an expression, the two columns "1 -0.5" would be one point. */
+static qinet_status check_line(const char *line, const char *end, qinet_error *error) {
+    if (line + strlen(line) != end)
+        return QINET_FAIL(error, QINET_ERROR_FORMAT,
+                          "it holds a zero byte: the input must be UTF-8 text");
+    const char *start = line + strspn(line, BLANKS);
+    if (strpbrk(start, BLANKS))
+        return QINET_FAIL(error, QINET_ERROR_FORMAT,
+                          "'%.80s' is more than one word: give one point on each line, with no "
+                          "spaces, and end the line with a line feed",
+                          start);
+    return QINET_OK;
+}
+
 /* Takes the text from `line` up to `end`, which it may overwrite. The lines before a bad one are
  * still answered. */
 static qinet_status take_line(job *j, char *line, char *end, qinet_error *error) {
@@ -108,10 +123,9 @@ static qinet_status take_line(job *j, char *line, char *end, qinet_error *error)
         return QINET_OK;
 
     double x;
-    qinet_status status = line + strlen(line) == end
-                              ? read_point(&x, j, line, error)
-                              : QINET_FAIL(error, QINET_ERROR_FORMAT,
-                                           "it holds a zero byte: the input must be UTF-8 text");
+    qinet_status status = check_line(line, end, error);
+    if (status == QINET_OK)
+        status = read_point(&x, j, line, error);
     if (status == QINET_OK)
         return gather(j, x, error);
     QINET_TRY(answer(j, error));

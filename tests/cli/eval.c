@@ -76,6 +76,8 @@ Test(eval_command, a_bad_line_is_named_after_the_good_ones_are_answered) {
     PROGRAM_SAYS(2, "line 2: x = 0.8 is outside", "printf '0\\n0.8\\n' | qinet eval tanh");
     PROGRAM_SAYS(2, "line 1: 'nan' is not a number", "echo nan | qinet eval tanh --extrapolate");
     PROGRAM_SAYS(2, "line 1: it holds a zero byte", "printf '0\\0.5\\n' | qinet eval tanh");
+    PROGRAM_SAYS(2, "'0.5 -0.25' is more than one word", "echo 0.5 -0.25 | qinet eval tanh");
+    PROGRAM_SAYS(2, "'0.5\\x0d-1' is more", "printf '0.5\\r-1\\r' | qinet eval tanh");
     PROGRAM_SAYS(2, "line 1 is longer than", "head -c 300000 /dev/zero | qinet eval tanh");
 }
 
