@@ -135,6 +135,9 @@ void cli_report_certificate(cli_run *run, const qinet_certificate *certificate);
 
 qinet_status cli_create(FILE **stream, cli_run *run, const char *path, qinet_error *error);
 
+/* Fails if --output is this input too. */
+qinet_status cli_protect_input(const cli_run *run, const char *path, qinet_error *error);
+
 /* Saves the network to --output, if that was given, and says so in the report. */
 qinet_status cli_save(cli_run *run, const qinet_network *network, qinet_error *error);
 

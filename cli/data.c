@@ -1,7 +1,6 @@
 #include "cli/data.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 /* Reads an option whose value is one of `marks`, or its name. */
 static qinet_status read_mark(char *mark, const cli_run *run, const char *option, const char *marks,
@@ -30,12 +29,6 @@ static qinet_status read_options(qinet_table_options *options, const cli_run *ru
     return cli_count(&options->skip, run, "--skip", 0, QINET_MAX_ROWS, error);
 }
 
-static bool is_same_file(const char *path, const char *other) {
-    struct stat a, b;
-    return other && stat(path, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
 static void report(cli_run *run, const qinet_table *table) {
     size_t count = qinet_table_samples(table).count;
     qinet_table_origin origin = qinet_table_locate(table);
@@ -62,10 +55,7 @@ qinet_status cli_read_data(qinet_table **table, cli_run *run, qinet_error *error
                 return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "%s needs --data", all[i].name);
         return QINET_OK;
     }
-    if (is_same_file(path, cli_given(run, "--output")))
-        return QINET_FAIL(error, QINET_ERROR_ARGUMENT,
-                          "the output would replace the table '%.300s': give it another name",
-                          path);
+    QINET_TRY(cli_protect_input(run, path, error));
     qinet_table_options options;
     QINET_TRY(read_options(&options, run, error));
     QINET_TRY(strcmp(path, "-") == 0 ? qinet_table_read(table, stdin, &options, error)

@@ -30,6 +30,10 @@ void cli_progress_stop(void);
 /* Ends the program by the signal that interrupted it, so that a shell's loop stops too. */
 void cli_raise_interrupt(void);
 
+/* Text from a file may hold control characters. They become escapes, so that it can neither pass
+ * for another line nor drive the terminal. */
+void cli_put_line(FILE *stream, const char *text);
+
 qinet_status cli_report_start(cli_run *run, qinet_error *error);
 qinet_status cli_report_print(cli_run *run, qinet_error *error);
 

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum {
     EXIT_NOT_MET = 1,
@@ -60,12 +61,15 @@ static qinet_status set_threads(cli_run *run, qinet_error *error) {
     return QINET_OK;
 }
 
-/* Fails now, and not after the work, if the result could not be saved. */
+/* Fails now, and not after the work, if the result could not be saved. A pipe is left alone: to
+ * open and close it would end its reader. */
 static qinet_status check_output(const cli_run *run, qinet_error *error) {
     const char *path = cli_given(run, "--output");
-    qinet_output *output = NULL;
-    if (path)
-        QINET_TRY(qinet_output_open(&output, path, error));
+    struct stat file;
+    if (!path || (stat(path, &file) == 0 && S_ISFIFO(file.st_mode)))
+        return QINET_OK;
+    qinet_output *output;
+    QINET_TRY(qinet_output_open(&output, path, error));
     qinet_output_free(output);
     return QINET_OK;
 }
@@ -129,13 +133,21 @@ int main(int argc, char **argv) {
     }
     /* Past a limit on file sizes, a write fails like any other and the temporary file goes. */
     signal(SIGXFSZ, SIG_IGN);
+    /* A closed pipe ends the program as usual, but only once that file has gone. */
+    sigset_t broken_pipe, mask;
+    sigemptyset(&broken_pipe);
+    sigaddset(&broken_pipe, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &broken_pipe, &mask);
 
     cli_run run = {0};
     qinet_error error = {0};
     qinet_status status = dispatch(&run, argv + 1, &error);
     release(&run);
-    if (status != QINET_OK)
-        fprintf(stderr, "qinet: %s\n", error.message);
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    if (status != QINET_OK) {
+        fputs("qinet: ", stderr);
+        cli_put_line(stderr, error.message);
+    }
     if (status == QINET_ERROR_CANCELLED)
         cli_raise_interrupt();
     return exit_code(status);

@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #define ERASE_LINE "\r\033[K"
+/* A line that a narrow terminal had wrapped could not be erased. */
+#define UNWRAPPED(text) "\033[?7l" text "\033[?7h"
 
 static const double QUIET_SECONDS = 0.5, REDRAW_SECONDS = 0.1;
 
@@ -15,13 +17,14 @@ static double next_drawing;
 static bool drawn;
 
 static void draw(const qinet_progress *progress) {
-    fprintf(stderr, ERASE_LINE "%s", progress->stage);
+    char fraction[16] = "", width[32] = "", error[32] = "";
     if (!isnan(progress->fraction))
-        fprintf(stderr, " %3.0f%%", 100 * progress->fraction);
+        snprintf(fraction, sizeof fraction, " %3.0f%%", 100 * progress->fraction);
     if (progress->width)
-        fprintf(stderr, ", %zu neurons", progress->width);
+        snprintf(width, sizeof width, ", %zu neurons", progress->width);
     if (!isnan(progress->error))
-        fprintf(stderr, ", error about %.1e", progress->error);
+        snprintf(error, sizeof error, ", error about %.1e", progress->error);
+    fprintf(stderr, ERASE_LINE UNWRAPPED("%s%s%s%s"), progress->stage, fraction, width, error);
     drawn = true;
 }
 
@@ -39,7 +42,8 @@ static void on_signal(int number) {
     caught_signal = number;
 }
 
-/* A second signal ends the program at once. One that was ignored, as under nohup, stays so. */
+/* A second signal ends the program at once. One that was ignored, as under nohup, stays so.
+ * There is no SA_RESTART, so that a wait for input ends too. */
 static void catch_once(int number) {
     struct sigaction action;
     sigaction(number, NULL, &action);

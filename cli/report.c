@@ -1,6 +1,7 @@
 /* The report of a run, for people and as JSON, and the files that it writes. */
 #include "cli/frame.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <float.h>
 #include <math.h>
@@ -31,6 +32,12 @@ qinet_status cli_report_print(cli_run *run, qinet_error *error) {
     if (fflush(stdout) != 0 || ferror(stdout))
         return QINET_FAIL(error, QINET_ERROR_IO, "cannot write the output: %s", strerror(errno));
     return QINET_OK;
+}
+
+void cli_put_line(FILE *stream, const char *text) {
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+        fprintf(stream, iscntrl(*c) && *c != '\t' ? "\\x%02x" : "%c", *c);
+    fputc('\n', stream);
 }
 
 void cli_line(cli_run *run, const char *label, const char *format, ...) {
@@ -99,7 +106,8 @@ void cli_report_network(cli_run *run, const qinet_network *network) {
     const char *activation = qinet_activation_name(p->activation);
     const char *target = run->function ? qinet_function_expression(run->function) : p->target;
     if (target) {
-        cli_line(run, "target", "%s", target);
+        fprintf(run->text, "%-*s ", LABEL_COLUMNS, "target");
+        cli_put_line(run->text, target);
         cli_json(run, "target", json_string(target));
     }
     cli_line(run, "interval", "[%s, %s]", cli_exact(p->interval.lower).text,

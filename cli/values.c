@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 static qinet_status read_constant(double *value, const char *option, const char *text,
                                   qinet_rounding rounding, qinet_error *error) {
@@ -117,7 +118,18 @@ qinet_status cli_parse(cli_run *run, const char *expression, qinet_error *error)
     return qinet_function_parse(&run->function, expression, error);
 }
 
+qinet_status cli_protect_input(const cli_run *run, const char *path, qinet_error *error) {
+    const char *output = cli_given(run, "--output");
+    struct stat in, out;
+    if (output && stat(path, &in) == 0 && stat(output, &out) == 0 && S_ISREG(in.st_mode) &&
+        in.st_dev == out.st_dev && in.st_ino == out.st_ino)
+        return QINET_FAIL(error, QINET_ERROR_ARGUMENT,
+                          "'%.200s' is the input, and would be lost: give -o another name", output);
+    return QINET_OK;
+}
+
 qinet_status cli_load_with_target(cli_run *run, qinet_error *error) {
+    QINET_TRY(cli_protect_input(run, run->operands[0], error));
     QINET_TRY(cli_load(run, run->operands[0], error));
     const char *expression =
         run->operand_count > 1 ? run->operands[1] : qinet_network_parameters(run->network)->target;

@@ -51,7 +51,7 @@ Test(fit_data, refusals) {
     PROGRAM_SAYS(2, "not both", "qinet fit x --data run.csv");
     PROGRAM_SAYS(2, "EXPR or --data", "qinet fit");
     PROGRAM_SAYS(2, "needs --data", "qinet fit x --skip 1");
-    PROGRAM_SAYS(2, "replace the table", "qinet fit --data run.csv -o ./run.csv");
+    PROGRAM_SAYS(2, "would be lost", "qinet fit --data run.csv -o ./run.csv");
     PROGRAM_SAYS(2, "no sample", "qinet fit --data run.csv" COLUMNS " --on 7,8");
     PROGRAM_SAYS(2, "two or more", "echo 1,2 | qinet fit --data -");
 }

@@ -1,5 +1,6 @@
 /* What all commands share: help, options, and the care of output files. */
 #include "tests/support/program.h"
+#include <string.h>
 
 TestSuite(frame, .init = scratch_enter, .fini = scratch_leave);
 
@@ -8,6 +9,7 @@ Test(frame, every_command_has_help_with_examples) {
     PROGRAM_EXITS(0, "qinet --help | grep -q '^  " #name " ' && qinet " #name                      \
                      " --help | sed '1,/^Examples:/d' | grep -q 'qinet " #name " '");
 #include "cli/commands.def"
+    cr_assert_str_empty(PROGRAM_EXITS(0, "qinet --help | grep '^  ' | sort | uniq -d")->out);
     PROGRAM_EXITS(0, "qinet --version | grep -q '^qinet [0-9]'");
     PROGRAM_SAYS(2, "Usage:", "qinet");
 }
@@ -44,6 +46,30 @@ Test(frame, a_failure_leaves_the_old_file) {
     }
     cr_assert_str_eq(PROGRAM_EXITS(0, "cat net.st; ls -A | grep -v '^.err$\\|^.out$'")->out,
                      "oldnet.st\n");
+}
+
+Test(frame, an_input_is_not_replaced) {
+    PROGRAM_EXITS(0, "qinet fit x -o net.st && ln -s net.st net.h");
+    PROGRAM_SAYS(2, "would be lost", "qinet export net.st -o net.h");
+    PROGRAM_EXITS(0, "qinet train x --init net.st --iterations 1 -o net.st");
+}
+
+Test(frame, writes_to_a_named_pipe) {
+    PROGRAM_EXITS(0, "mkfifo pipe; timeout 60 \"$QINET\" fit x -o pipe & cat pipe >net.st; wait; "
+                     "qinet info net.st");
+}
+
+Test(frame, a_closed_pipe_leaves_no_file) {
+    /* The program starts only once the reader has closed its end. */
+    const program_result *run = PROGRAM_EXITS(
+        0, "mkfifo go; { read -r _ <go; qinet fit x -o net.st; } | { exec <&-; echo >go; }; ls -A");
+    cr_assert_null(strstr(run->out, "net"), "%s", run->out);
+}
+
+Test(frame, a_files_text_cannot_pass_for_a_line_of_the_report) {
+    PROGRAM_EXITS(0, "qinet fit 'x+1234567' -o net.st && "
+                     "LC_ALL=C sed 's/x+1234567/x\\\\nproved/' net.st >odd.st");
+    cr_assert_not_null(strstr(PROGRAM_EXITS(0, "qinet info odd.st")->out, " x\\x0aproved\n"));
 }
 
 Test(frame, info_describes_a_file) {

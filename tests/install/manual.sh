@@ -26,6 +26,10 @@ completes() {
 completes certify qinet cer
 completes --width qinet fit --wi
 completes 'sigmoid silu' qinet fit --activation si
+completes 'uniform graded auto' qinet fit --grid ''
+completes 'adam adam+ssbroyden' qinet train --optimizer a
+completes 'point comma' qinet fit --decimal ''
+completes plot qinet help p
 
 grep -qF 'QINET CERTIFY' "$BUILDDIR/qinet.1"
 grep -qF '\-\-bound B' "$BUILDDIR/qinet.1"
