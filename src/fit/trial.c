@@ -16,6 +16,7 @@
 #define MOST_WORK 3e10
 /* A weight of size v costs a forward pass about v ulps of 1 over this number. */
 #define ROOM_FOR_WEIGHT 0.35
+#define ERROR_IN_FORWARD 0.3
 /* No penalty holds a weight below this share of the variation of f over the points nearby. */
 #define NATURAL_WEIGHT 0.1
 
@@ -169,7 +170,9 @@ static qinet_status run_on_grid(qinet_trial *trial, double *strain, const qinet_
     if (trial->error <= limits.error) {
         QINET_TRY(qinet_forward_noise(&trial->forward, trial->network, layout->fitted.x,
                                       layout->fitted.count, error));
-        trial->forward += trial->error / 2; /* the peaks of the two seldom meet */
+        /* The peaks of the two seldom meet. The limit stands in for the error, whose last digits
+         * are rounding, and would make the width depend on the scale. */
+        trial->forward += ERROR_IN_FORWARD * limits.error;
     }
     return QINET_OK;
 }
