@@ -5,6 +5,12 @@
 #include "ref/function/function.h"
 #include "ref/function/singular.h"
 
+/* At an exact point the anchor's balls only decide signs, so its precision need not follow the
+ * caller's. A point without a value is tried at every precision, where germs would take seconds. */
+enum {
+    SIGN_BITS = 512
+};
+
 /* Fills in the series from the term `known` on, as far as the jet goes. Returns where it got to. */
 static slong copy_terms(arb_ptr series, const qinet_jet *jet, slong known, slong length) {
     for (; known < FLINT_MIN(length, jet->length); known++)
@@ -34,7 +40,7 @@ static slong singular_terms(arb_ptr series, const qinet_function *function, qine
         arf_set_mag(cell.radius, arb_radref(x));
         for (; known < FLINT_MIN(length, QINET_MAX_DERIVATIVE + 1); known++) {
             if (arb_is_exact(x))
-                qinet_singular_limit(series + known, function, known, anchor);
+                qinet_singular_limit(series + known, function, known, anchor, precision);
             else
                 qinet_singular_range(series + known, function, known, anchor, &cell);
             arb_fac_ui(ball, known, precision);
@@ -55,7 +61,8 @@ void qinet_function_series(arb_ptr series, const qinet_function *function, const
     slong known = copy_terms(series, jet, 0, length);
     if (known < length) {
         qinet_anchor anchor;
-        qinet_anchor_init(&anchor, &function->pool, precision + arb_bits(x));
+        slong bits = arb_is_exact(x) ? FLINT_MIN(precision, SIGN_BITS) : precision;
+        qinet_anchor_init(&anchor, &function->pool, bits + arb_bits(x));
         /* With two terms the culprit is the innermost singular node, even if it has a value. */
         const qinet_node *culprit = qinet_singular_culprit(function, length, x, precision);
         if (culprit && qinet_anchor_find(&anchor, culprit, x))

@@ -81,7 +81,7 @@ void qinet_singular_range(arb_t range, const qinet_function *function, unsigned 
 }
 
 void qinet_singular_limit(arb_t limit, const qinet_function *function, unsigned derivative,
-                          qinet_anchor *anchor) {
+                          qinet_anchor *anchor, slong precision) {
     /* Any reach gives the same limit. A short one keeps other features out of the way. */
     mag_struct reach[2];
     for (int i = 0; i < 2; i++) {
@@ -91,7 +91,8 @@ void qinet_singular_limit(arb_t limit, const qinet_function *function, unsigned 
             mag_one(reach + i);
         mag_mul_2exp_si(reach + i, reach + i, -anchor->precision / 4);
     }
-    qinet_jets_value(limit, &anchor->jets, join(limit, function, derivative, anchor, reach, true));
+    qinet_constant_enclose(limit, join(limit, function, derivative, anchor, reach, true),
+                           precision);
     mag_clear(reach);
     mag_clear(reach + 1);
 }

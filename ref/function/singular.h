@@ -15,9 +15,10 @@ const qinet_jet *qinet_singular_jet(qinet_jets *jets, const qinet_node *regular,
 void qinet_singular_range(arb_t range, const qinet_function *function, unsigned derivative,
                           qinet_anchor *anchor, const qinet_cell *cell);
 
-/* The limit of a derivative at the anchor: from both sides, or from one if the other has none. */
+/* The limit of a derivative at an anchor that is a constant: from both sides, or from one if the
+ * other has none. */
 void qinet_singular_limit(arb_t limit, const qinet_function *function, unsigned derivative,
-                          qinet_anchor *anchor);
+                          qinet_anchor *anchor, slong precision);
 
 /* The node that keeps a derivative from being enclosed on the ball as it stands, or NULL. */
 const qinet_node *qinet_singular_culprit(const qinet_function *function, unsigned derivative,

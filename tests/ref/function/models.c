@@ -111,6 +111,42 @@ Test(function_models, a_fault_leaves_no_model_however_small_it_is) {
     mag_clear(accuracy);
 }
 
+/* Each rule for germs, against plain values ever nearer to the singular point. */
+Test(function_models, a_singular_cell_holds_the_values_near_its_point) {
+    static const char *const texts[] = {
+        "atan(1/x^2)",          "erf(-1/abs(x))+x",    "x*log(abs(x))",
+        "abs(x)^pi/abs(x)^3",   "exp(-1e-3/abs(x))",   "x*tanh(1/x)",
+        "abs(x)^(1+x)/cbrt(x)", "cos(sqrt(x+abs(x)))", "0*x^-20+5"};
+    qinet_cell cell;
+    qinet_model model;
+    mag_t accuracy;
+    arb_t value, range;
+    qinet_cell_init(&cell);
+    qinet_model_init(&model);
+    mag_init(accuracy);
+    arb_init(value);
+    arb_init(range);
+    qinet_cell_set_interval(&cell, -0.125, 0.125);
+    for (size_t i = 0; i < COUNT(texts); i++) {
+        qinet_function *function = parsed(texts[i]);
+        qinet_function_model(&model, function, 0, &cell, 0, accuracy, PRECISION);
+        cr_assert(qinet_model_is_finite(&model), "%s", texts[i]);
+        arb_poly_get_coeff_arb(range, model.polynomial, 0);
+        arb_add_error_mag(range, model.remainder);
+        for (int bits = 3; bits < 100; bits += bits / 3) {
+            arb_set_d(value, ldexp(bits % 2 ? 1 : -1, -bits));
+            qinet_function_value(value, function, 0, value, PRECISION);
+            cr_assert(arb_is_finite(value) && arb_overlaps(range, value), "%s", texts[i]);
+        }
+        qinet_function_free(function);
+    }
+    qinet_cell_clear(&cell);
+    qinet_model_clear(&model);
+    mag_clear(accuracy);
+    arb_clear(value);
+    arb_clear(range);
+}
+
 /* The series of each special function on a wide ball holds its series at the ball's ends. */
 Test(function_models, special_functions_on_wide_balls) {
     enum {

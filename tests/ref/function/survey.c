@@ -132,6 +132,8 @@ Test(function_survey, faults_are_named) {
         {{"exp(1000*x)", -1, 1, 0}, "too large for a double"},
         {{"1/(1e-400+(x-0.3)^2)", -1, 1, 0}, "too large for a double at x = 0.3"},
         {{"abs(x)", -1, 1, 1}, "first derivative jumps from -1 to 1 at x = 0"},
+        {{"x+abs(x)/x", -1, 1, 1}, "at x = 0"},
+        {{"x^2.5", 0, 1, 3}, "third derivative is unbounded near x = 0"},
         {{"sqrt(x)", 0, 1, 1}, "first derivative is unbounded near x = 0"}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         qinet_survey survey;

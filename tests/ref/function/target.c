@@ -33,6 +33,7 @@ Test(function_target, limits_and_cancellation) {
                  {"x^(1+x)", 1, 0, "1"},
                  {"(x+abs(x))^1.5", 0, 0, "0"},
                  {"(x+abs(x))^1.5", 4, -1, "0"},
+                 {"(x*log(x)+exp(1e-1000)-1)*1e1000", 0, 0, "1"},
                  {"(x-abs(x))/x^2+5", 0, 0, "5"},
                  {"cos(0*x^-20+5)", 0, 0, "cos(5)"},
                  {"(1-cos(sqrt(x)))/x", 0, 0, "1/2"},
