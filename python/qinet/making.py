@@ -88,13 +88,27 @@ def fit(
 
 
 def read_data(
-    path: Path, *, x: str | int | None = None, y: str | int | None = None
+    path: Path,
+    *,
+    x: str | int | None = None,
+    y: str | int | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    skip: int = 0,
 ) -> tuple[Array, Array]:
-    """Two columns of a text table, chosen if need be by name, or by number from 1."""
+    """Two columns of a text table, chosen if need be by name, or by number from 1.
+
+    `separator` and `decimal` are characters, for a table that leaves them open. `skip` passes over
+    rows at the top.
+    """
     table = Handle(library.qinet_table_free)
     with running() as job:
         options = job.options(c.TableOptions)
         options.x_column, options.y_column = (None if n is None else text(str(n)) for n in (x, y))
+        options.separator, options.decimal = (
+            text(mark or "") or 0 for mark in (separator, decimal)
+        )
+        options.skip = whole(skip, "skip")
         call(library.qinet_table_load, byref(table), text(os.fsencode(path)), byref(options))
     samples = library.qinet_table_samples(table)
     return copied(samples.x, samples.count), copied(samples.y, samples.count)
@@ -183,6 +197,7 @@ def train(
     samples: int | None = None,
     seed: int = 0,
     iterations: int | None = None,
+    stop_at: float | None = None,
     learning_rate: float | None = None,
     activation: str | None = None,
     threads: int | None = None,
@@ -190,7 +205,7 @@ def train(
     """Trains a network of a given width on an expression, a function or samples (x, y).
 
     `init` is "qi", "random" or a network, which then gives the width, the activation and the
-    interval. A network trained on an expression is certified.
+    interval. `stop_at` is a relative L2 error. A network trained on an expression is certified.
     """
     with running(threads) as job:
         options = job.options(c.TrainOptions)
@@ -199,6 +214,7 @@ def train(
         options.width = whole(positive(width, "width") or options.width, "width")
         options.samples = whole(positive(samples, "samples") or options.samples, "samples")
         options.iterations = whole(positive(iterations, "iterations"), "iterations")
+        options.tolerance = positive(stop_at, "stop_at") or options.tolerance
         options.learning_rate = positive(learning_rate, "learning_rate") or options.learning_rate
         options.seed = whole(seed, "seed", bits=64)
         if isinstance(init, Network):

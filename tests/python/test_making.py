@@ -81,6 +81,12 @@ def test_samples_are_read_and_fitted(tmp_path):
         qinet.fit_data(x, [1, 2, 3])
 
 
+def test_a_table_that_leaves_its_marks_open_is_read_as_told(tmp_path):
+    (tmp_path / "table").write_text("9;9\n1,234;2,500\n2,234;3,500\n")
+    x, y = qinet.read_data(tmp_path / "table", separator=";", decimal=",", skip=1)
+    assert (x.tolist(), y.tolist()) == ([1.234, 2.234], [2.5, 3.5])
+
+
 def test_the_construction_keeps_the_theorem():
     scheme = {"cells": 64, "bandwidth": 0.25, "halo": 70, "stencil": 220}
     net, bound = qinet.construct("sin(2*pi*x)", **scheme), qinet.bound("sin(2*pi*x)", **scheme)
@@ -109,6 +115,7 @@ def test_training_on_an_expression_on_samples_and_from_a_start():
     net = qinet.train("sin(2*pi*x)", width=64)
     assert net.target == "sin(2*pi*x)"
     assert net.report.relative_l2 < 1e-15 and net.certificate.error.upper < 1e-13
+    assert qinet.train("sin(2*pi*x)", width=16, stop_at=1e-3).report.stop == "tolerance"
     rough = qinet.train((X, np.exp(X)), width=32, optimizer="adam", iterations=50)
     assert (rough.report.iterations, rough.report.stop, rough.certificate) == (
         50,
