@@ -77,14 +77,15 @@ static qinet_status read_option(cli_run *run, char ***cursor, qinet_error *error
 
 static qinet_status check_operands(const cli_run *run, qinet_error *error) {
     const cli_command *command = run->command;
+    int form = (int)strcspn(command->usage, "\n");
     if (run->operand_count < command->min_operands)
         return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "an argument is missing: qinet %s %.*s",
-                          command->name, (int)strcspn(command->usage, "\n"), command->usage);
+                          command->name, form, command->usage);
     if (run->operand_count > command->max_operands)
-        return QINET_FAIL(error, QINET_ERROR_ARGUMENT,
-                          "unexpected argument '%.80s'; put an expression in quotes, and see "
-                          "'qinet %s --help'",
-                          run->operands[command->max_operands], command->name);
+        return QINET_FAIL(
+            error, QINET_ERROR_ARGUMENT,
+            "unexpected argument '%.80s' (an expression goes in quotes): qinet %s %.*s",
+            run->operands[command->max_operands], command->name, form, command->usage);
     return QINET_OK;
 }
 

@@ -252,7 +252,7 @@ const cli_command cli_diagnose_command = {
         "its parameters alone. Every figure is sampled; certify proves a bound.",
     .examples = "qinet diagnose sin.safetensors\n"
                 "qinet diagnose torch.safetensors 'sin(2*pi*x)' --on -1,1 --activation tanh\n"
-                "qinet diagnose model.safetensors --data samples.csv",
+                "qinet diagnose run.safetensors --data run.csv",
     .min_operands = 1,
     .max_operands = 2,
     .options = (const cli_option[]){CLI_LOAD_OPTIONS,

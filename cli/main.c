@@ -68,6 +68,9 @@ static qinet_status check_output(const cli_run *run, qinet_error *error) {
     struct stat file;
     if (!path || (stat(path, &file) == 0 && S_ISFIFO(file.st_mode)))
         return QINET_OK;
+    if (strcmp(path, "-") == 0)
+        return QINET_FAIL(error, QINET_ERROR_ARGUMENT,
+                          "-o takes a file's name, not -: standard output holds the report");
     qinet_output *output;
     QINET_TRY(qinet_output_open(&output, path, error));
     qinet_output_free(output);

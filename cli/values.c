@@ -115,7 +115,14 @@ qinet_status cli_load(cli_run *run, const char *path, qinet_error *error) {
 }
 
 qinet_status cli_parse(cli_run *run, const char *expression, qinet_error *error) {
-    return qinet_function_parse(&run->function, expression, error);
+    qinet_status status = qinet_function_parse(&run->function, expression, error);
+    struct stat file;
+    if (status != QINET_OK && stat(expression, &file) == 0 && S_ISREG(file.st_mode))
+        return QINET_FAIL(error, status,
+                          "'%.200s' is a file, not an expression; a table of samples goes after "
+                          "--data",
+                          expression);
+    return status;
 }
 
 qinet_status cli_protect_input(const cli_run *run, const char *path, qinet_error *error) {

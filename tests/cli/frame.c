@@ -20,6 +20,8 @@ Test(frame, suggests_what_was_meant) {
     PROGRAM_SAYS(2, "did you mean --width", "qinet fit x --widht 3");
     PROGRAM_SAYS(2, "did you mean --tol", "qinet fit x --tolerance=1e-3");
     PROGRAM_SAYS(2, "in quotes", "qinet fit x + 1");
+    PROGRAM_SAYS(2, "after --data", "echo 1,2 >run.csv; qinet fit run.csv");
+    PROGRAM_SAYS(2, "holds the report", "qinet fit x -o -");
     PROGRAM_SAYS(2, "--on needs a value", "qinet fit x --on --json");
     PROGRAM_SAYS(2, "whole number", "qinet fit x --threads 1.5");
 }
