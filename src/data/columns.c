@@ -115,7 +115,10 @@ static qinet_status choose_the_rest(qinet_table_layout *layout, qinet_error *err
     else
         qinet_error_set(error,
                         "more than two columns hold numbers: choose by name or number with "
-                        "--x-column and --y-column%s",
+                        "%s%s",
+                        needed == 2             ? "--x-column and --y-column"
+                        : chosen[0] == UNCHOSEN ? "--x-column"
+                                                : "--y-column",
                         layout->separator == ',' && !layout->header_row
                             ? ", or if the commas are decimal, save the table with semicolons"
                             : "");

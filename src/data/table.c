@@ -143,6 +143,16 @@ static qinet_status add_row(qinet_table *table, reader *r, const qinet_row *row,
     return QINET_OK;
 }
 
+/* As where files have been joined. */
+static bool repeats_header(const qinet_table_layout *layout, const qinet_row *row) {
+    for (int k = 0; k < 2; k++)
+        if (!qinet_field_spells(qinet_row_field(row, layout->chosen[k]),
+                                layout->columns[layout->chosen[k]].name))
+            return false;
+    return qinet_row_tally(row, QINET_FIELD_NUMBER) == 0 &&
+           qinet_row_field(row, layout->chosen[1]).length > 0;
+}
+
 static qinet_status read_rows(qinet_table *table, reader *r, qinet_rows *rows, qinet_error *error) {
     const qinet_table_layout *layout = &r->layout;
     qinet_rows_restart(rows, layout->separator, false);
@@ -157,9 +167,11 @@ static qinet_status read_rows(qinet_table *table, reader *r, qinet_rows *rows, q
         if (row->comment || row->number < layout->first_row)
             continue;
         qinet_status status = add_row(table, r, row, error);
+        if (status == QINET_ERROR_FORMAT && repeats_header(layout, row))
+            continue;
         if (status == QINET_ERROR_FORMAT && table->count == 0 && error &&
             (!layout->header_row || layout->separator == ' ') &&
-            qinet_row_tally(row, QINET_FIELD_TEXT) > 0)
+            (qinet_row_tally(row, QINET_FIELD_TEXT) > 0 || row->count < layout->width))
             qinet_error_set(error, "%s; if the row is not data, pass over it with --skip %zu",
                             error->message, row->number);
         QINET_TRY(status);

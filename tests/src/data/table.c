@@ -66,6 +66,9 @@ Test(data_table, titles_headers_and_comments) {
     accepts("# two words\n# Y X\n0.25 -1\n1234.5 0.5\n-0.003 2\n", DEFAULTS);
     accepts("\"y\n[m]\",x\n0.25,-1\n1234.5,0.5\n-0.003,2\n", DEFAULTS);
     accepts("x,300\n" COMMAS, DEFAULTS);
+    accepts("t,v\n-1,0.25\nt,v\n0.5,1234.5\n2,-0.003\r\n\x1a", DEFAULTS);
+    refuses("t,v\n" COMMAS "v,t\n" COMMAS, DEFAULTS, "row 5, column 1");
+    refuses("3\n" SPACES, DEFAULTS, "--skip 1");
     accepts("3\n" SPACES, (qinet_table_options){.skip = 1});
 }
 
@@ -82,6 +85,7 @@ Test(data_table, columns) {
     refuses(THREE, DEFAULTS, "--x-column");
     refuses("t,a,b\n1,NaN,2\n2,NaN,3\n", DEFAULTS, "1 't', 2 'a', 3 'b'");
     refuses("n,t,v\n" THREE, COLUMNS("t", "w"), "no column 'w'");
+    refuses("n,t,v\n" THREE, COLUMNS(NULL, "v"), "with --x-column (");
     refuses(THREE, COLUMNS("0", "1"), "1 to 3");
     refuses(THREE, COLUMNS("2", "2"), "both column 2");
     refuses("x,y,y\n" THREE, DEFAULTS, "columns 2 and 3");
@@ -126,7 +130,7 @@ Test(data_table, what_is_no_table) {
     qinet_table *table;
     refuses("", DEFAULTS, "no rows of data");
     refuses("x,y\n", DEFAULTS, "no rows of data");
-    ASSERT_FAILS(read_bytes(&table, "\xff\xfex\0,\0y\0", 8, DEFAULTS, &error), QINET_ERROR_FORMAT,
+    ASSERT_FAILS(read_bytes(&table, "x\0,\0y\0", 6, DEFAULTS, &error), QINET_ERROR_FORMAT,
                  "UTF-16");
     ASSERT_FAILS(qinet_table_load(&table, "no/such.csv", NULL, &error), QINET_ERROR_IO, "such.csv");
     ASSERT_FAILS(qinet_table_load(&table, ".", NULL, &error), QINET_ERROR_IO, "cannot read");
@@ -136,6 +140,33 @@ Test(data_table, what_is_no_table) {
     memset(text, '1', size);
     ASSERT_FAILS(read_bytes(&table, text, size, DEFAULTS, &error), QINET_ERROR_LIMIT, "row 1");
     free(text);
+}
+
+Test(data_table, utf16_of_either_order_over_many_blocks) {
+    static const uint16_t header[] = {0xfeff, 0xb5, 0x20ac, '\t', 0xd835, 0xdf0b, '\r', '\n'};
+    static const char row[] = "0,5\t-2\r\n";
+    const size_t rows = 200000, start = sizeof header / sizeof *header,
+                 units = start + rows * strlen(row);
+    char *bytes = malloc(2 * units);
+    cr_assert_not_null(bytes);
+    for (size_t big_endian = 0; big_endian < 2; big_endian++) {
+        for (size_t i = 0; i < units; i++) {
+            int unit = i < start ? header[i] : row[(i - start) % strlen(row)];
+            bytes[2 * i + big_endian] = (char)(unit & 0xff);
+            bytes[2 * i + !big_endian] = (char)(unit >> 8);
+        }
+        qinet_table *table;
+        ASSERT_OK(read_bytes(&table, bytes, 2 * units, DEFAULTS, &error));
+        qinet_samples samples = qinet_table_samples(table);
+        cr_assert_eq(samples.count, rows);
+        cr_expect(samples.x[rows - 1] == 0.5 && samples.y[rows - 1] == -2);
+        cr_expect_str_eq(qinet_table_locate(table).x_name, "\xc2\xb5\xe2\x82\xac");
+        cr_expect_str_eq(qinet_table_locate(table).y_name, "\xf0\x9d\x9c\x8b");
+        qinet_table_free(table);
+        ASSERT_FAILS(read_bytes(&table, bytes, 31, DEFAULTS, &error), QINET_ERROR_FORMAT,
+                     "not text");
+    }
+    free(bytes);
 }
 
 static bool cancel(const qinet_progress *progress, void *context) {
