@@ -4,7 +4,7 @@
 #include <qinet/fit_samples.h>
 
 /* A gap is mentioned if it is this share of the interval, and this many times the mean spacing. */
-static const double NOTABLE_SHARE = 0.05, NOTABLE_SPACINGS = 8;
+static const double NOTABLE_SHARE = 0.05, NOTABLE_SPACINGS = 2.5;
 
 static void report_number(cli_run *run, const char *key, double value) {
     cli_json(run, key, cli_number(value, QINET_ROUND_NEAREST));

@@ -2,6 +2,7 @@
 
 #include "src/activation/activation.h"
 #include "src/fit/readout.h"
+#include "src/fit/rounding.h"
 #include <stdlib.h>
 
 enum {
@@ -113,15 +114,41 @@ static double work_of(const qinet_grid *grid, const qinet_weighted *rows) {
     return entries * entries / (double)rows->count;
 }
 
-/* Raises *overshoot to the most by which the network leaves the range of the values, at any row. */
-static qinet_status fit_fold(qinet_network **network, double *overshoot, const qinet_grid *grid,
+/* What the runs of a candidate have shown. Of weighted errors, the sums of squares and the numbers
+ * are [0] for those fitted and [1] for those held out. */
+typedef struct {
+    double squares[2], counts[2], max_error, weight_norm, overshoot;
+} tally;
+
+static void count_miss(tally *t, bool held_out, double weight, double miss) {
+    t->squares[held_out] += pow(weight * miss, 2);
+    t->counts[held_out]++;
+    t->max_error = fmax(t->max_error, fabs(miss));
+}
+
+/* The rows are the points outside the fold, and guides between them. */
+static void count_rows(tally *t, const qinet_weighted *rows, const double *residuals,
+                       const qinet_sample_problem *problem, int fold) {
+    const qinet_weighted *points = &problem->points;
+    for (size_t row = 0, i = 0; row < rows->count; row++) {
+        double height = fabs(rows->y[row] - residuals[row] - problem->series->middle);
+        t->overshoot = fmax(t->overshoot, height - problem->series->amplitude);
+        while (is_held_out(points, i, fold))
+            i++;
+        if (i < points->count && rows->x[row] == points->x[i])
+            count_miss(t, false, points->weights[i++], residuals[row]);
+    }
+}
+
+/* Fits the points outside the fold, and adds how well to the tally. */
+static qinet_status fit_fold(qinet_network **network, tally *t, const qinet_grid *grid,
                              double level, qinet_sample_problem *problem, int fold, int exponent,
                              qinet_error *error) {
     qinet_weighted rows;
     size_t capacity = problem->points.count + 2 * grid->width + 2; /* with guides at both ends */
     QINET_TRY(qinet_weighted_init(&rows, capacity, error));
     gather_rows(&rows, &problem->points, fold, (guides){grid, 0, level / GUIDE_SLACK});
-    for (size_t i = 0; i < rows.count; i++)
+    for (size_t i = 0; exponent != 0 && i < rows.count; i++)
         rows.y[i] = scalbn(rows.y[i], exponent);
     double crowding = fmax((double)rows.count / (double)grid->width / POINTS_PER_CELL, 1);
     double ridge = fmax(RIDGE_SHARE * level, QINET_LEAST_RIDGE * sqrt(crowding));
@@ -131,47 +158,53 @@ static qinet_status fit_fold(qinet_network **network, double *overshoot, const q
     qinet_status status = residuals ? qinet_readout(network, residuals, grid, view, ridge,
                                                     &problem->options->control, error)
                                     : QINET_OUT_OF_MEMORY(error);
-    for (size_t i = 0; status == QINET_OK && i < rows.count; i++)
-        *overshoot = fmax(*overshoot, fabs(rows.y[i] - residuals[i] - problem->series->middle) -
-                                          problem->series->amplitude);
+    if (status == QINET_OK)
+        count_rows(t, &rows, residuals, problem, fold);
+    if (status == QINET_OK && qinet_grid_first(grid) > 0)
+        status = qinet_turn_ramps_outward(network, error);
     free(residuals);
     free(rows.x);
     return status;
 }
 
-/* Sums of squared weighted errors, and their numbers: [0] fitted, [1] held out. */
-typedef struct {
-    double squares[2], counts[2], max_error, weight_norm, overshoot;
-} tally;
-
-/* A ramp is largest at the upper end; the other activations are at most 1. */
+/* A ramp is largest at the end that it faces; the other activations are at most 1. */
 static double weight_norm(const qinet_parameters *p) {
     double slope = qinet_activation_lookup(p->activation)->right.slope, squares = 0;
-    for (size_t j = 0; j < p->width; j++)
-        squares += pow(
-            p->weights[j] * fmax(1, slope * fma(p->slopes[j], p->interval.upper, p->biases[j])), 2);
+    for (size_t j = 0; j < p->width; j++) {
+        double end = p->slopes[j] > 0 ? p->interval.upper : p->interval.lower;
+        squares += pow(p->weights[j] * fmax(1, slope * fma(p->slopes[j], end, p->biases[j])), 2);
+    }
     return sqrt(squares);
+}
+
+static qinet_status count_held_out(tally *t, const qinet_parameters *network,
+                                   const qinet_sample_problem *problem, int fold,
+                                   qinet_error *error) {
+    const qinet_weighted *points = &problem->points;
+    qinet_weighted held;
+    QINET_TRY(qinet_weighted_init(&held, points->count, error));
+    for (size_t i = 0; i < points->count; i++)
+        if (is_held_out(points, i, fold))
+            qinet_weighted_add(&held, points->x[i], points->y[i], points->weights[i]);
+    qinet_dd *values = malloc(points->count * sizeof *values);
+    qinet_status status = values ? qinet_network_values_dd(values, network, 0, held.x, held.count,
+                                                           &problem->options->control, error)
+                                 : QINET_OUT_OF_MEMORY(error);
+    for (size_t i = 0; status == QINET_OK && i < held.count; i++)
+        count_miss(t, true, held.weights[i], (held.y[i] - values[i].high) - values[i].low);
+    free(values);
+    free(held.x);
+    return status;
 }
 
 static qinet_status run_fold(tally *t, const qinet_grid *grid, double level,
                              qinet_sample_problem *problem, int fold, qinet_error *error) {
-    const qinet_weighted *points = &problem->points;
-    qinet_network *network;
-    QINET_TRY(fit_fold(&network, &t->overshoot, grid, level, problem, fold, 0, error));
-    const qinet_parameters *p = qinet_network_parameters(network);
-    t->weight_norm = fmax(t->weight_norm, weight_norm(p));
-    qinet_dd *values = malloc(points->count * sizeof *values);
-    qinet_status status = values ? qinet_network_values_dd(values, p, 0, points->x, points->count,
-                                                           &problem->options->control, error)
-                                 : QINET_OUT_OF_MEMORY(error);
-    for (size_t i = 0; status == QINET_OK && i < points->count; i++) {
-        double miss = (points->y[i] - values[i].high) - values[i].low;
-        bool held_out = is_held_out(points, i, fold);
-        t->squares[held_out] += pow(points->weights[i] * miss, 2);
-        t->counts[held_out]++;
-        t->max_error = fmax(t->max_error, fabs(miss));
+    qinet_network *network = NULL;
+    qinet_status status = fit_fold(&network, t, grid, level, problem, fold, 0, error);
+    if (status == QINET_OK) {
+        t->weight_norm = fmax(t->weight_norm, weight_norm(qinet_network_parameters(network)));
+        status = count_held_out(t, qinet_network_parameters(network), problem, fold, error);
     }
-    free(values);
     qinet_network_free(network);
     return status;
 }
@@ -188,9 +221,10 @@ static qinet_status validate(qinet_candidate *candidate, bool *hopeless, const q
                              qinet_sample_problem *problem, qinet_error *error) {
     const qinet_weighted *points = &problem->points;
     size_t runs = count_folds(points) + (points->count <= FEW_POINTS);
+    /* A condensed point stands for many values of x. */
+    double enough = VALIDATED_POINTS * (double)points->count / (double)problem->series->count;
     tally t = {0};
-    for (size_t run = 0; run < runs && (problem->thorough || t.counts[0] < VALIDATED_POINTS);
-         run++) {
+    for (size_t run = 0; run < runs && (problem->thorough || t.counts[0] < enough); run++) {
         QINET_TRY(run_fold(&t, grid, candidate->level, problem, fold_of(points, run), error));
         candidate->fitted_rms = sqrt(t.squares[0] / t.counts[0]);
         if (run == 0 && hopeless) {
@@ -233,9 +267,8 @@ qinet_status qinet_candidate_network(qinet_network **network, const qinet_candid
                                      qinet_error *error) {
     qinet_grid grid;
     QINET_TRY(make_grid(&grid, candidate, problem, error));
-    double overshoot = 0;
     qinet_status status =
-        fit_fold(network, &overshoot, &grid, candidate->level, problem, NO_FOLD, exponent, error);
+        fit_fold(network, &(tally){0}, &grid, candidate->level, problem, NO_FOLD, exponent, error);
     qinet_grid_clear(&grid);
     return status;
 }

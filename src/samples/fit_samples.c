@@ -1,6 +1,7 @@
 /* samples -> series -> partition -> points -> candidates -> network: see docs/data.md. */
 #include <qinet/fit_samples.h>
 
+#include "src/fit/scan.h"
 #include "src/samples/candidate.h"
 #include <float.h>
 #include <math.h>
@@ -26,13 +27,9 @@ const char *qinet_samples_stop_name(qinet_samples_stop stop) {
     return (size_t)stop < sizeof names / sizeof *names ? names[stop] : NULL;
 }
 
-static bool has_tolerance(const qinet_fit_options *options) {
-    return options->tolerance > 0 || options->relative_tolerance > 0;
-}
-
 /* In the units of the series. The variation is that of the samples. */
 static double find_tolerance(const qinet_series *series, const qinet_fit_options *options) {
-    if (has_tolerance(options))
+    if (qinet_has_tolerance(options))
         return fmax(scalbn(options->tolerance, -series->exponent),
                     options->relative_tolerance * series->largest);
     double variation = 0;
@@ -87,10 +84,14 @@ static void conclude(qinet_samples_report *r, const qinet_candidate *best, bool 
     r->estimated_error =
         isnan(held_out) ? NAN : fmax(scalbn(best->max_error, exponent), r->residual_max);
     r->noise = scalbn(problem->partition->noise, exponent);
+    /* Noise cannot be predicted: what the survey took for it was detail too fine for polynomials.
+     */
+    if (r->noise > NOISE_MARGIN * r->estimated_rms)
+        r->noise = 0;
     r->grid = best->grid;
     /* Two samples give no estimate, so their residuals answer for a tolerance that was given. */
-    if ((has_tolerance(problem->options) ? fmax(r->estimated_error, r->residual_max)
-                                         : r->estimated_error) <= r->tolerance)
+    if ((qinet_has_tolerance(problem->options) ? fmax(r->estimated_error, r->residual_max)
+                                               : r->estimated_error) <= r->tolerance)
         r->stop = QINET_SAMPLES_TOLERANCE;
     else if (fmax(r->estimated_rms, r->residual_rms) <= NOISE_MARGIN * r->noise)
         r->stop = QINET_SAMPLES_NOISE;
@@ -128,7 +129,7 @@ static qinet_status fit_points(qinet_network **network, qinet_samples_report *re
     QINET_TRY(
         measure(report, *network, samples, series->exponent, &problem->options->control, error));
     conclude(report, &best, cut_short, problem);
-    if (has_tolerance(problem->options) && report->stop != QINET_SAMPLES_TOLERANCE)
+    if (qinet_has_tolerance(problem->options) && report->stop != QINET_SAMPLES_TOLERANCE)
         return explain_miss(report, best.width, error);
     return QINET_OK;
 }
@@ -165,7 +166,7 @@ static qinet_status fit_series(qinet_network **network, qinet_samples_report *re
         status = qinet_partition_condense(&problem.points, &partition, series, error);
     if (status == QINET_OK) {
         /* Averaging hides the noise from the search, but not from the tolerance. */
-        if (problem.points.count < series->samples && has_tolerance(options))
+        if (problem.points.count < series->samples && qinet_has_tolerance(options))
             problem.tolerance -= partition.noise * sqrt(2 * log((double)series->samples));
         status = fit_points(network, report, &problem, samples, error);
     }

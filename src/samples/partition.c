@@ -9,8 +9,9 @@ enum {
     LEAST_TO_HALVE = 16, /* samples */
     LEAST_TO_LOCATE = 64,
     SEGMENTS_PER_REPORT = 64,
+    MOST_UNCONDENSED = 2048,
     /* Condensing leaves about so many points, but at least so many for each segment. */
-    CONDENSED_POINTS = 2048,
+    CONDENSED_POINTS = 512,
     LEAST_GROUPS = 64,
     FEW_SAMPLES = 32
 };
@@ -132,9 +133,11 @@ qinet_status qinet_partition_find(qinet_partition *partition, const qinet_series
 
 qinet_status qinet_partition_condense(qinet_weighted *points, const qinet_partition *partition,
                                       const qinet_series *series, qinet_error *error) {
-    size_t groups = CONDENSED_POINTS / partition->count;
+    /* Stairs leave a pattern in the means of long runs, which the search would take for signal. */
+    bool stairs = series->rounding > DBL_EPSILON;
+    size_t groups = (stairs ? MOST_UNCONDENSED : CONDENSED_POINTS) / partition->count;
     groups = groups > LEAST_GROUPS ? groups : LEAST_GROUPS;
-    if (series->count <= CONDENSED_POINTS)
+    if (series->count <= MOST_UNCONDENSED)
         groups = series->count;
     size_t most = groups * partition->count;
     QINET_TRY(qinet_weighted_init(points, most < series->count ? most : series->count, error));

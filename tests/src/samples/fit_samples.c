@@ -141,6 +141,22 @@ Test(samples, noise_is_reported_and_not_followed) {
         }
 }
 
+static double ripple(double x) {
+    return sin(40 * x);
+}
+
+Test(samples, a_wave_with_few_samples_to_a_period_is_not_noise) {
+    outcome o = RUN(.f = ripple, .count = 64, .noise = 1e-3);
+    cr_expect_lt(o.max_error, 0.02);
+    cr_expect_lt(o.report.noise, 0.02);
+}
+
+Test(samples, ramps_follow_a_logarithm_over_eight_decades) {
+    outcome o = RUN(.f = log, .count = 1000, .spacing = GEOMETRIC, .range = {1e-8, 1},
+                    .options.activation = QINET_GELU);
+    cr_expect_lt(o.max_error, 1e-12);
+}
+
 Test(samples, few_points_are_met_without_swings) {
     for (size_t count = 2; count <= 16; count++) {
         outcome o = RUN(.f = exp, .count = count);
