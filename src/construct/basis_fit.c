@@ -1,9 +1,9 @@
 /* The two solvers for the coefficients of the cardinal basis. */
 #include "src/construct/basis.h"
 #include "src/construct/scheme.h"
+#include "src/train/ridge.h"
 #include <cblas.h>
 #include <float.h>
-#include <lapacke.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,30 +39,27 @@ static void exact_residuals(double *residuals, const linear_system *s) {
     }
 }
 
-/* A matrix stored by rows is its own transpose stored by columns, so LAPACK's LQ is our QR. */
 static qinet_status least_squares(const linear_system *s, qinet_error *error) {
-    size_t size = s->size, rows = s->rows + size;
-    lapack_int n = (lapack_int)size, m = (lapack_int)rows;
-    double *factors = calloc(rows * size + size + rows, sizeof *factors);
-    if (!factors)
-        return QINET_OUT_OF_MEMORY(error);
-    double *reflectors = factors + rows * size, *step = reflectors + size;
-    memcpy(factors, s->matrix, s->rows * size * sizeof *factors);
-    for (size_t j = 0; j < size; j++)
-        factors[(s->rows + j) * size + j] = RIDGE;
-
-    bool solved = LAPACKE_dgelqf(LAPACK_COL_MAJOR, n, m, factors, n, reflectors) == 0;
-    for (int round = 0; round < REFINEMENTS && solved; round++) {
-        exact_residuals(step, s);
-        for (size_t j = 0; j < size; j++)
-            step[s->rows + j] = -RIDGE * s->w[j];
-        solved = LAPACKE_dormlq(LAPACK_COL_MAJOR, 'L', 'N', m, 1, n, factors, n, reflectors, step,
-                                m) == 0;
-        cblas_dtrsv(CblasColMajor, CblasLower, CblasTrans, CblasNonUnit, n, factors, n, step, 1);
-        cblas_daxpy(n, 1, step, 1, s->w, 1);
+    qinet_arena arena = {0};
+    qinet_ridge qr;
+    qinet_ridge_allocate(&qr, &arena, s->rows, s->size, 1);
+    double *step = qinet_arena_take(&arena, s->size, 1);
+    double *residuals = qinet_arena_take(&arena, s->rows, 1);
+    qinet_status status = arena.failed ? QINET_OUT_OF_MEMORY(error) : QINET_OK;
+    if (status == QINET_OK) {
+        for (size_t i = 0; i < s->rows; i++)
+            cblas_dcopy((int)s->size, s->matrix + i * s->size, 1, qr.matrix + i, (int)s->rows);
+        qinet_ridge_factor(&qr, s->rows, s->size, RIDGE);
     }
-    free(factors);
-    return solved ? QINET_OK : QINET_OUT_OF_MEMORY(error); /* LAPACKE's workspace */
+    for (int round = 0; round < REFINEMENTS && status == QINET_OK; round++) {
+        exact_residuals(residuals, s);
+        for (size_t j = 0; j < s->size; j++)
+            step[j] = -RIDGE * s->w[j];
+        qinet_ridge_solve(step, residuals, &qr);
+        cblas_daxpy((int)s->size, 1, step, 1, s->w, 1);
+    }
+    qinet_arena_clear(&arena);
+    return status;
 }
 
 /* Sets `gradient` to A'(A w - weight y). */

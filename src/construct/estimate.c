@@ -2,6 +2,7 @@
 
 #include "src/activation/activation.h"
 #include "src/construct/sample.h"
+#include "src/support/points.h"
 #include <float.h>
 #include <stdlib.h>
 
@@ -9,16 +10,9 @@ enum {
     LEAST_PARTS = 96
 };
 
-/* The points move through their parts by the golden ratio, so no wave is in step with them. */
-#define GOLDEN_FRACTION 0.6180339887498949
-
 static void place_points(double *x, qinet_interval interval, size_t parts) {
-    double length = interval.upper - interval.lower;
-    x[0] = interval.lower;
-    for (size_t i = 1; i <= parts; i++) {
-        double t = (double)i - fmod((double)i * GOLDEN_FRACTION, 1);
-        x[i] = fmin(interval.lower + length * (t / (double)parts), interval.upper);
-    }
+    for (size_t i = 0; i <= parts; i++)
+        x[i] = qinet_point_at(interval, (double)i - qinet_golden_offset(i), (double)parts);
     x[parts + 1] = interval.upper;
 }
 

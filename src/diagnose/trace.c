@@ -4,6 +4,7 @@
 #include "src/activation/activation.h"
 #include "src/data/sorted.h"
 #include "src/support/order.h"
+#include "src/support/points.h"
 #include <cblas.h>
 #include <stdlib.h>
 
@@ -76,17 +77,15 @@ static size_t affordable_points(const qinet_examination *exam) {
 }
 
 /* Half of the points are evenly spaced. The others follow the centres, so that they see whatever
- * the network resolves, and are offset by the golden ratio so as not to keep step with them. */
+ * the network resolves, without keeping step with them. */
 static void choose_points(double *x, size_t count, const qinet_examination *exam) {
     qinet_interval interval = exam->network.interval;
     size_t even = count / 2, following = count - even, inside = exam->result->inside;
     for (size_t i = 0; i < even; i++)
-        x[i] =
-            interval.lower + (interval.upper - interval.lower) * ((double)i / (double)(even - 1));
-    x[even - 1] = interval.upper;
+        x[i] = qinet_point_at(interval, (double)i, (double)(even - 1));
     for (size_t i = 0; i < following; i++) {
-        double offset = fmod((double)(i + 1) * (sqrt(5) - 1) / 2, 1);
-        double place = ((double)i + offset) / (double)following * (double)(inside + 1);
+        double place =
+            ((double)i + qinet_golden_offset(i + 1)) / (double)following * (double)(inside + 1);
         size_t gap = (size_t)place;
         double left = gap > 0 ? exam->centres[gap - 1] : interval.lower;
         double right = gap < inside ? exam->centres[gap] : interval.upper;

@@ -1,4 +1,5 @@
-/* The memory of one trainer: taken in pieces, checked once against the limit, and freed at once. */
+/* The memory of one dense job: taken in pieces, checked once against the limit, and freed at once.
+ */
 #ifndef QINET_TRAIN_ARENA_H
 #define QINET_TRAIN_ARENA_H
 

@@ -1,8 +1,8 @@
 #include "src/train/shape.h"
 
 #include "src/activation/activation.h"
+#include "src/support/order.h"
 #include <cblas.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -105,45 +105,36 @@ void qinet_shape_spread(double *points, const qinet_shape *shape, size_t count) 
     points[count - 1] = INFINITY;
 }
 
-typedef struct {
-    double centre, slope;
-} neuron;
-
-static int compare_centres(const void *first, const void *second) {
-    const neuron *a = first, *b = second;
-    return (a->centre > b->centre) - (a->centre < b->centre);
-}
-
 /* Gap k ends at neuron k. The two outer gaps repeat their neighbours. */
-static double gap_between(const neuron *neurons, size_t width, size_t k) {
+static double gap_between(const qinet_pair *neurons, size_t width, size_t k) {
     size_t inner = k == 0 ? 1 : k == width ? width - 1 : k;
-    return neurons[inner].centre - neurons[inner - 1].centre;
+    return neurons[inner].key - neurons[inner - 1].key;
 }
 
 bool qinet_shape_adopt(qinet_shape *shape, double *scratch, const qinet_parameters *network,
                        size_t most) {
-    neuron *neurons = (neuron *)scratch;
+    qinet_pair *neurons = (qinet_pair *)scratch; /* (centre, slope) */
     size_t width = 0;
     for (size_t j = 0; j < network->width; j++)
         if (network->weights[j] != 0 && network->slopes[j] != 0)
             neurons[width++] =
-                (neuron){-network->biases[j] / network->slopes[j], fabs(network->slopes[j])};
+                (qinet_pair){-network->biases[j] / network->slopes[j], fabs(network->slopes[j])};
     if (width < 2 || width > most)
         return false;
-    qsort(neurons, width, sizeof *neurons, compare_centres);
+    qinet_sort_pairs(neurons, width);
 
     double *c = shape->coordinates, *u = c + bandwidths_at(width), range = range_of(width);
     for (size_t j = 0; j < width; j++) {
         double before = gap_between(neurons, width, j), after = gap_between(neurons, width, j + 1);
-        double excess = log(neurons[j].slope * (before + after) / 2 / usual_bandwidth(shape));
+        double excess = log(neurons[j].value * (before + after) / 2 / usual_bandwidth(shape));
         if (!(before > 0 && after > 0 && fabs(excess) < log(grid_tolerance)))
             return false;
         u[j] = range * atanh(fmax(-adopted_extreme, fmin(excess / range, adopted_extreme)));
         c[LOG_GAPS + j] = log(before);
         c[LOG_GAPS + j + 1] = log(after);
     }
-    c[LEFT] = neurons[0].centre - gap_between(neurons, width, 0);
-    c[RIGHT] = neurons[width - 1].centre + gap_between(neurons, width, width);
+    c[LEFT] = neurons[0].key - gap_between(neurons, width, 0);
+    c[RIGHT] = neurons[width - 1].key + gap_between(neurons, width, width);
     shape->width = width;
     place_neurons(shape);
     return true;

@@ -2,6 +2,7 @@
 #include <qinet/train.h>
 
 #include "src/activation/activation.h"
+#include "src/support/points.h"
 #include <cblas.h>
 #include <stdlib.h>
 
@@ -22,13 +23,6 @@ qinet_status qinet_train_samples(qinet_network **network, qinet_train_report *re
     return status;
 }
 
-/* Counting from the nearer end gives both ends exactly, and keeps every point between them. */
-static double point_at(qinet_interval interval, double position, double cells) {
-    double length = interval.upper - interval.lower;
-    return 2 * position < cells ? interval.lower + length * (position / cells)
-                                : interval.upper - length * ((cells - position) / cells);
-}
-
 qinet_status qinet_train(qinet_network **network, qinet_train_report *report, qinet_target target,
                          qinet_interval interval, const qinet_train_options *options,
                          qinet_error *error) {
@@ -45,7 +39,7 @@ qinet_status qinet_train(qinet_network **network, qinet_train_report *report, qi
         return QINET_OUT_OF_MEMORY(error);
     double *y = x + count, *low = y + count;
     for (size_t i = 0; i < count; i++)
-        x[i] = point_at(interval, (double)i, (double)(count - 1));
+        x[i] = qinet_point_at(interval, (double)i, (double)(count - 1));
 
     qinet_status status = qinet_target_sample(y, low, target, x, count, error);
     if (status == QINET_OK)
@@ -63,7 +57,7 @@ typedef struct {
 static qinet_status compare(double *value, test_set *t, const qinet_parameters *network,
                             qinet_target target, qinet_error *error) {
     for (size_t i = 0; i < QINET_TEST_POINTS; i++)
-        t->x[i] = point_at(network->interval, (double)i + 0.5, QINET_TEST_POINTS);
+        t->x[i] = qinet_point_at(network->interval, (double)i + 0.5, QINET_TEST_POINTS);
     QINET_TRY(qinet_target_sample(t->y, t->low, target, t->x, QINET_TEST_POINTS, error));
     const qinet_control one_thread = {.threads = 1};
     QINET_TRY(
