@@ -49,7 +49,7 @@ static qinet_status resolve_options(qinet_train_options *o, qinet_error *error) 
     else if (o->width == 0)
         fault = "the width must be at least 1";
     else if (!(o->tolerance >= 0))
-        fault = "the tolerance must not be negative";
+        fault = "the error to stop at must not be negative";
     else if (!(o->learning_rate > 0 && isfinite(o->learning_rate)))
         fault = "the learning rate must be positive and finite";
     if (fault)
@@ -176,7 +176,9 @@ static qinet_status take_stock(qinet_trainer *t, qinet_status status, qinet_erro
                           "%.3g; try a lower learning rate or another optimizer",
                           search->iteration, report->start_error, fabs(search->error));
 
-    if (search->iteration == 0 || search->expected < t->best_expected)
+    /* A random start expects nothing, but must not give way to what is worse on the samples. */
+    bool worse = isinf(t->best_expected) && search->error > report->start_error;
+    if (search->iteration == 0 || (search->expected < t->best_expected && !worse))
         keep_as_best(t);
     if (search->iteration == 0 || search->expected < gain * t->expected_at_gain) {
         t->expected_at_gain = search->expected;

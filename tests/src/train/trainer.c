@@ -77,6 +77,30 @@ Test(train_trainer, the_seed_decides_and_the_order_of_the_samples_does_not) {
     qinet_network_free(other);
 }
 
+Test(train_trainer, the_result_is_no_worse_than_a_random_start) {
+    table t;
+    qinet_train_options options = options_for(QINET_OPTIMIZER_ADAM, 8, 1);
+    options.learning_rate = 10;
+    qinet_train_report report;
+    qinet_network_free(train(&report, tabulate(&t, sine), options));
+    cr_assert_gt(report.latest_error, 2 * report.start_error);
+    cr_assert_eq(report.error, report.start_error);
+}
+
+static double ripple(double x) {
+    return sin(30 * x);
+}
+
+/* The flat neurons of a random start can fit it only with weights that rounding ruins. */
+Test(train_trainer, lm_is_not_misled_by_weights_too_large_to_round) {
+    table t;
+    qinet_train_options options = options_for(QINET_OPTIMIZER_LM, 64, 100);
+    options.start = QINET_START_RANDOM;
+    qinet_train_report report;
+    qinet_network_free(train(&report, tabulate(&t, ripple), options));
+    cr_assert_lt(report.error, 0.3);
+}
+
 static void count_calls(const qinet_train_report *report, void *context) {
     cr_assert_eq(report->iterations, (*(size_t *)context)++);
 }
