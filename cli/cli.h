@@ -75,6 +75,10 @@ const char *cli_given(const cli_run *run, const char *option);
 qinet_status cli_real(double *value, const cli_run *run, const char *option,
                       qinet_rounding rounding, qinet_error *error);
 
+/* The same, for an option whose zero stands for leaving it out. */
+qinet_status cli_positive(double *value, const cli_run *run, const char *option,
+                          qinet_rounding rounding, qinet_error *error);
+
 /* A whole number from least to most, which may be written 1e6. */
 qinet_status cli_count(size_t *value, const cli_run *run, const char *option, size_t least,
                        size_t most, qinet_error *error);

@@ -7,16 +7,6 @@ enum {
     MAX_CELLS_PROVED_UNASKED = 1 << 17
 };
 
-/* Zero stands for a value that is left out, so it cannot be given. */
-static qinet_status read_positive(double *value, const cli_run *run, const char *option,
-                                  qinet_rounding rounding, qinet_error *error) {
-    QINET_TRY(cli_real(value, run, option, rounding, error));
-    if (cli_given(run, option) && !(*value > 0))
-        return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "%s must be positive, not %g", option,
-                          *value);
-    return QINET_OK;
-}
-
 static qinet_status read_options(qinet_construct_options *options, const cli_run *run,
                                  qinet_error *error) {
     qinet_construct_defaults(options);
@@ -25,8 +15,8 @@ static qinet_status read_options(qinet_construct_options *options, const cli_run
     QINET_TRY(cli_count(&options->cells, run, "--cells", 1, QINET_MAX_WIDTH, error));
     QINET_TRY(cli_count(&options->halo, run, "--halo", 0, QINET_MAX_WIDTH, error));
     QINET_TRY(cli_count(&options->stencil, run, "--stencil", 0, QINET_MAX_STENCIL, error));
-    QINET_TRY(read_positive(&options->bandwidth, run, "--lambda", QINET_ROUND_NEAREST, error));
-    return read_positive(&options->tolerance, run, "--tol", QINET_ROUND_DOWN, error);
+    QINET_TRY(cli_positive(&options->bandwidth, run, "--lambda", QINET_ROUND_NEAREST, error));
+    return cli_positive(&options->tolerance, run, "--tol", QINET_ROUND_DOWN, error);
 }
 
 static void report_construction(cli_run *run, const qinet_construction *construction) {

@@ -160,7 +160,7 @@ static void put_remedy(FILE *command, const cli_run *run, const qinet_diagnosis 
     const qinet_parameters *p = qinet_network_parameters(run->network);
     fputs("qinet fit", command);
     if (!cli_given(run, "--data"))
-        put_word(command, qinet_function_expression(run->function));
+        put_word(command, run->function ? qinet_function_expression(run->function) : "EXPR");
     for (size_t i = 0; i < sizeof data_options / sizeof *data_options; i++)
         if (cli_given(run, data_options[i].name)) {
             put_word(command, data_options[i].name);
@@ -181,10 +181,7 @@ static qinet_status report_limit(cli_run *run, const qinet_diagnosis *d, qinet_e
     cli_json(run, "limit", json_string(qinet_limit_name(d->limit)));
     cli_json(run, "summary", json_string(d->summary));
     cli_json(run, "command", json_null());
-    if (isnan(d->max_error) && d->limit != QINET_LIMIT_UNKNOWN)
-        cli_line(run, NULL,
-                 "Give its target, as EXPR or with --data, for the command to improve it.");
-    if (isnan(d->max_error) || d->limit == QINET_LIMIT_NONE || d->limit == QINET_LIMIT_NOISE)
+    if (d->limit == QINET_LIMIT_NONE || d->limit == QINET_LIMIT_NOISE)
         return QINET_OK;
     char *text = NULL;
     size_t size;
@@ -194,11 +191,22 @@ static qinet_status report_limit(cli_run *run, const qinet_diagnosis *d, qinet_e
     put_remedy(command, run, d);
     bool written = fclose(command) == 0;
     if (written) {
-        cli_line(run, NULL, "To improve it:\n  %s", text);
+        cli_line(run, NULL, "To improve it%s:\n  %s",
+                 isnan(d->max_error) ? ", with its target or --data TABLE in place of EXPR" : "",
+                 text);
         cli_json(run, "command", json_string(text));
     }
     free(text);
     return written ? QINET_OK : QINET_OUT_OF_MEMORY(error);
+}
+
+/* The points would miss a pole, and the verdict would then blame the network. A function that is
+ * only too wild to be proved continuous can still be sampled. */
+static qinet_status choose_target(qinet_target *target, const cli_run *run, qinet_error *error) {
+    qinet_status status = qinet_function_check(
+        run->function, qinet_network_parameters(run->network)->interval, &run->control, error);
+    *target = qinet_function_target(run->function, 0);
+    return status == QINET_ERROR_UNDECIDED ? QINET_OK : status;
 }
 
 static qinet_status diagnose_with(cli_run *run, const qinet_table *table, qinet_error *error) {
@@ -208,7 +216,7 @@ static qinet_status diagnose_with(cli_run *run, const qinet_table *table, qinet_
     if (table)
         options.samples = qinet_table_samples(table);
     else if (run->function)
-        options.target = qinet_function_target(run->function, 0);
+        QINET_TRY(choose_target(&options.target, run, error));
     QINET_TRY(cli_count(&options.max_design_width, run, "--max-width", 0, QINET_DIAGNOSE_MAX_WIDTH,
                         error));
     if (cli_given(run, "--max-width"))

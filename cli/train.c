@@ -2,7 +2,7 @@
 
 #include <errno.h>
 #include <qinet/train_function.h>
-#include <string.h>
+#include <strings.h>
 
 typedef struct {
     cli_run *run;
@@ -10,7 +10,7 @@ typedef struct {
     qinet_interval interval;
     qinet_table *table; /* NULL for an expression */
     FILE *history;
-    qinet_network *trained;
+    qinet_network *initial; /* NULL unless --init names a file */
     qinet_train_report report;
 } job;
 
@@ -41,7 +41,12 @@ static qinet_status read_options(qinet_train_options *o, const cli_run *run, qin
     QINET_TRY(cli_count(&seed, run, "--seed", 0, UINT32_MAX, error));
     o->seed = seed;
     QINET_TRY(cli_real(&o->tolerance, run, "--stop-at", QINET_ROUND_NEAREST, error));
-    return cli_real(&o->learning_rate, run, "--rate", QINET_ROUND_NEAREST, error);
+    if (cli_given(run, "--rate") && o->optimizer != QINET_OPTIMIZER_ADAM &&
+        o->optimizer != QINET_OPTIMIZER_ADAM_SSBROYDEN)
+        return QINET_FAIL(error, QINET_ERROR_ARGUMENT,
+                          "--rate is Adam's, and %s has no learning rate: add --optimizer adam",
+                          qinet_optimizer_name(o->optimizer));
+    return cli_positive(&o->learning_rate, run, "--rate", QINET_ROUND_NEAREST, error);
 }
 
 static qinet_status read_start(job *j, qinet_error *error) {
@@ -49,20 +54,24 @@ static qinet_status read_start(job *j, qinet_error *error) {
     const char *start = cli_given(run, "--init");
     bool has_width = cli_given(run, "--width");
     for (qinet_start named = QINET_START_QI; start && named <= QINET_START_RANDOM; named++)
-        if (strcmp(start, qinet_start_name(named)) == 0)
+        if (strcasecmp(start, qinet_start_name(named)) == 0)
             j->options.start = named;
     if (!start || j->options.start != QINET_START_AUTO)
         return has_width ? QINET_OK
                          : QINET_FAIL(error, QINET_ERROR_ARGUMENT,
                                       "train needs the number of neurons, such as --width 64");
 
-    QINET_TRY(cli_load(run, start, error));
+    qinet_status status = cli_load(run, start, error);
+    if (status == QINET_ERROR_IO)
+        qinet_error_set(error, "--init takes qi, random or a network file; %s", error->message);
+    QINET_TRY(status);
     const qinet_parameters *initial = qinet_network_parameters(run->network);
     if (has_width && j->options.width != initial->width)
         return QINET_FAIL(error, QINET_ERROR_ARGUMENT,
                           "--width is %zu, but the network in %s has %zu neurons", j->options.width,
                           start, initial->width);
-    j->options.initial = run->network;
+    j->options.initial = j->initial = run->network;
+    run->network = NULL; /* its place is the result's */
     j->interval = initial->interval;
     return QINET_OK;
 }
@@ -75,8 +84,8 @@ static qinet_status read_target(job *j, qinet_error *error) {
             return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "--data takes the place of %s",
                               expression ? "an expression: give only one" : "--samples");
     } else {
-        if (!expression && run->network)
-            expression = qinet_network_parameters(run->network)->target;
+        if (!expression && j->initial)
+            expression = qinet_network_parameters(j->initial)->target;
         if (!expression)
             return QINET_FAIL(error, QINET_ERROR_ARGUMENT,
                               "train needs an expression, such as 'sin(2*pi*x)', or --data FILE");
@@ -101,8 +110,8 @@ static void report_training(const job *j) {
     const qinet_train_report *r = &j->report;
     const char *optimizer = qinet_optimizer_name(j->options.optimizer);
     const char *start = qinet_start_name(r->start), *stop = qinet_stop_name(r->stop);
-    cli_report_network(run, j->trained);
-    if (r->active < qinet_network_parameters(j->trained)->width)
+    cli_report_network(run, run->network);
+    if (r->active < qinet_network_parameters(run->network)->width)
         cli_line(run, "active", "%zu neurons; the others have an outer weight of 0", r->active);
     cli_line(run, "optimizer", "%s, %zu step%s from the %s start", optimizer, r->iterations,
              r->iterations == 1 ? "" : "s", start);
@@ -131,7 +140,7 @@ static void report_relative_l2(cli_run *run, double value, const char *points) {
 
 static qinet_status train_on_table(job *j, qinet_error *error) {
     bool has_interval = j->options.initial || cli_given(j->run, "--on");
-    QINET_TRY(qinet_train_samples(&j->trained, &j->report, qinet_table_samples(j->table), NULL,
+    QINET_TRY(qinet_train_samples(&j->run->network, &j->report, qinet_table_samples(j->table), NULL,
                                   has_interval ? &j->interval : NULL, &j->options, error));
     cli_forget_interrupt();
     report_training(j);
@@ -143,20 +152,18 @@ static qinet_status train_on_table(job *j, qinet_error *error) {
 static qinet_status train_on_function(job *j, qinet_error *error) {
     cli_run *run = j->run;
     qinet_certificate certificate;
-    QINET_TRY(qinet_train_function(&j->trained, &j->report, run->function, j->interval, &j->options,
-                                   error));
+    QINET_TRY(qinet_train_function(&run->network, &j->report, run->function, j->interval,
+                                   &j->options, error));
     cli_forget_interrupt();
     report_training(j);
 
     double test;
-    QINET_TRY(qinet_relative_l2(&test, j->trained, qinet_function_target(run->function, 0), error));
+    QINET_TRY(
+        qinet_relative_l2(&test, run->network, qinet_function_target(run->function, 0), error));
     cli_line(run, "test", "relative L2 on %d other points: %.2e", QINET_TEST_POINTS, test);
     report_relative_l2(run, test, "test");
 
-    qinet_certify_options options;
-    qinet_certify_defaults(&options);
-    options.control = run->control;
-    qinet_status status = qinet_certify(&certificate, j->trained, run->function, &options, error);
+    qinet_status status = cli_certify_if_possible(&certificate, run, error);
     /* Ctrl-C gives up the proof, and not the training. */
     if (status == QINET_ERROR_CANCELLED)
         certificate = (qinet_certificate){.verdict = QINET_UNCERTIFIED};
@@ -173,7 +180,7 @@ static qinet_status perform(job *j, qinet_error *error) {
     QINET_TRY(read_target(j, error));
     QINET_TRY(open_history(j, error));
     QINET_TRY(j->table ? train_on_table(j, error) : train_on_function(j, error));
-    return cli_save(j->run, j->trained, error);
+    return cli_save(j->run, j->run->network, error);
 }
 
 static qinet_status train(cli_run *run, qinet_error *error) {
@@ -181,7 +188,7 @@ static qinet_status train(cli_run *run, qinet_error *error) {
     qinet_train_defaults(&j.options);
     j.options.control = (qinet_control){run->control.threads, forward_progress, &j};
     qinet_status status = perform(&j, error);
-    qinet_network_free(j.trained);
+    qinet_network_free(j.initial);
     qinet_table_free(j.table);
     return status;
 }

@@ -22,6 +22,15 @@ qinet_status cli_real(double *value, const cli_run *run, const char *option,
     return text ? read_constant(value, option, text, rounding, error) : QINET_OK;
 }
 
+qinet_status cli_positive(double *value, const cli_run *run, const char *option,
+                          qinet_rounding rounding, qinet_error *error) {
+    QINET_TRY(cli_real(value, run, option, rounding, error));
+    if (cli_given(run, option) && !(*value > 0))
+        return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "%s must be positive, not '%.80s'", option,
+                          cli_given(run, option));
+    return QINET_OK;
+}
+
 qinet_status cli_count(size_t *value, const cli_run *run, const char *option, size_t least,
                        size_t most, qinet_error *error) {
     const char *text = cli_given(run, option);

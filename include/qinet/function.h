@@ -2,6 +2,8 @@
 #ifndef QINET_FUNCTION_H
 #define QINET_FUNCTION_H
 
+#include <qinet/control.h>
+#include <qinet/network.h>
 #include <qinet/target.h>
 
 QINET_BEGIN_DECLS
@@ -23,6 +25,14 @@ QINET_API const char *qinet_function_expression(const qinet_function *function);
 /* The function, or its derivative of an order up to QINET_MAX_DERIVATIVE, as a target for
  * libqinet, with low-order corrections. It lives as long as the function. */
 QINET_API qinet_target qinet_function_target(const qinet_function *function, unsigned derivative);
+
+/* Proves the function continuous on the interval, which sampling it cannot. QINET_ERROR_DOMAIN
+ * names a pole, a jump or an undefined stretch, and QINET_ERROR_UNDECIDED where the work ran out.
+ * `control` may be NULL. */
+QINET_API QINET_CHECKED qinet_status qinet_function_check(const qinet_function *function,
+                                                          qinet_interval interval,
+                                                          const qinet_control *control,
+                                                          qinet_error *error);
 
 typedef enum {
     QINET_ROUND_NEAREST,

@@ -302,3 +302,13 @@ void qinet_survey_clear(qinet_survey *survey) {
     free(survey->breaks);
     *survey = (qinet_survey){0};
 }
+
+qinet_status qinet_function_check(const qinet_function *function, qinet_interval interval,
+                                  const qinet_control *control, qinet_error *error) {
+    QINET_TRY(qinet_interval_check(interval, error));
+    qinet_survey survey;
+    QINET_TRY(qinet_function_survey(&survey, function, 0, interval.lower, interval.upper, control,
+                                    error));
+    qinet_survey_clear(&survey);
+    return QINET_OK;
+}

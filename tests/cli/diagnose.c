@@ -38,6 +38,10 @@ Test(cli_diagnose, with_samples_and_without_a_target) {
     cr_expect_str_eq(program_string(PROGRAM_EXITS(0, "qinet diagnose n --json" DATA), "limit"),
                      "width");
     cr_expect_str_eq(follow_advice("n" DATA, "n-2.safetensors" DATA), "noise");
-    cr_expect(json_is_null(program_member(PROGRAM_EXITS(0, "qinet diagnose n --json"), "sampled")));
+    const program_result *r = PROGRAM_EXITS(0, "qinet diagnose n --json");
+    cr_expect(json_is_null(program_member(r, "sampled")));
+    cr_expect_str_eq(program_string(r, "command"),
+                     "qinet fit EXPR --on 0,3 --activation sigmoid -o n-3.safetensors");
+    PROGRAM_SAYS(2, "pole at x = 1.57", "qinet diagnose n 'tan(x)'");
     PROGRAM_SAYS(2, "not both", "qinet diagnose n x" DATA);
 }

@@ -65,6 +65,8 @@ Test(train_command, failures_name_their_cause_and_write_nothing) {
     PROGRAM_SAYS(2, "--width", "qinet train x");
     PROGRAM_SAYS(2, "needs an expression", "qinet train --width 8");
     PROGRAM_SAYS(2, "unknown optimizer", "qinet train x --width 8 --optimizer sgd");
+    PROGRAM_SAYS(2, "no learning rate", "qinet train x --width 8 --rate 0.1");
+    PROGRAM_SAYS(2, "qi, random or a network file", "qinet train x --width 8 --init rand");
     PROGRAM_SAYS(2, "1.57", "qinet train 'tan(x)' --on 0,3 --width 8 -o net");
     PROGRAM_SAYS(2, "memory", "qinet train x --width 1e6 --optimizer bfgs -o net");
     PROGRAM_SAYS(1, "diverged",
