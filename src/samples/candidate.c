@@ -160,8 +160,8 @@ static qinet_status fit_fold(qinet_network **network, tally *t, const qinet_grid
                                     : QINET_OUT_OF_MEMORY(error);
     if (status == QINET_OK)
         count_rows(t, &rows, residuals, problem, fold);
-    if (status == QINET_OK && qinet_grid_first(grid) > 0)
-        status = qinet_turn_ramps_outward(network, error);
+    if (status == QINET_OK)
+        status = qinet_turn_outward(network, grid, error);
     free(residuals);
     free(rows.x);
     return status;
