@@ -3,24 +3,15 @@
 #include <math.h>
 #include <qinet/fit_function.h>
 
-/* Rounded down, so that what is proved is what was asked for. */
-static qinet_status read_tolerance(double *tolerance, const cli_run *run, const char *option,
-                                   qinet_error *error) {
-    QINET_TRY(cli_real(tolerance, run, option, QINET_ROUND_DOWN, error));
-    if (cli_given(run, option) && !(*tolerance > 0))
-        return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "%s must be positive, not '%.80s'", option,
-                          cli_given(run, option));
-    return QINET_OK;
-}
-
 static qinet_status read_options(qinet_fit_options *options, const cli_run *run,
                                  qinet_error *error) {
     qinet_fit_defaults(options);
     options->control = run->control;
     if (cli_given(run, "--tol") && cli_given(run, "--rtol"))
         return QINET_FAIL(error, QINET_ERROR_ARGUMENT, "give --tol or --rtol, not both");
-    QINET_TRY(read_tolerance(&options->tolerance, run, "--tol", error));
-    QINET_TRY(read_tolerance(&options->relative_tolerance, run, "--rtol", error));
+    /* Rounded down, so that what is proved is what was asked for. */
+    QINET_TRY(cli_positive(&options->tolerance, run, "--tol", QINET_ROUND_DOWN, error));
+    QINET_TRY(cli_positive(&options->relative_tolerance, run, "--rtol", QINET_ROUND_DOWN, error));
     QINET_TRY(cli_count(&options->width, run, "--width", 1, QINET_MAX_WIDTH, error));
     QINET_TRY(cli_activation(&options->activation, run, error));
 

@@ -86,7 +86,15 @@ static size_t march(qinet_dd *knots, const profile *p) {
 }
 
 qinet_status qinet_map_follow(qinet_map *map, const qinet_stretch *stretches, size_t count,
-                              qinet_activation activation, qinet_error *error) {
+                              qinet_grid_kind kind, qinet_activation activation,
+                              qinet_error *error) {
+    *map = (qinet_map){.interval = {stretches[0].lower.high, stretches[count - 1].upper.high}};
+    if (kind != QINET_GRID_GRADED) {
+        for (size_t i = 0; i < count; i++)
+            map->cells = fmax(map->cells,
+                              (map->interval.upper - map->interval.lower) / stretches[i].spacing);
+        return QINET_OK;
+    }
     double digits = 0;
     for (size_t i = 0; i < count; i++)
         digits = fmax(digits, stretches[i].digits);
@@ -98,10 +106,8 @@ qinet_status qinet_map_follow(qinet_map *map, const qinet_stretch *stretches, si
     draw_lines(&p, 0);
     draw_lines(&p, 1);
     qinet_dd *knots = calloc(march(NULL, &p), sizeof *knots);
-    if (knots) {
-        *map = (qinet_map){.interval = {stretches[0].lower.high, stretches[count - 1].upper.high}};
+    if (knots)
         qinet_map_set_knots(map, knots, march(knots, &p));
-    }
     free(p.lines);
     return knots ? QINET_OK : QINET_OUT_OF_MEMORY(error);
 }

@@ -44,12 +44,10 @@ qinet_status qinet_layout_init(qinet_layout *layout, const qinet_source *source,
                                const qinet_scan *scan, qinet_grid_kind kind, double aim,
                                qinet_error *error) {
     qinet_activation activation = source->options->activation;
-    qinet_interval interval = source->interval;
     double relative = aim / qinet_scan_swing(scan);
     /* A long wave is allowed more error only for the sake of rounding: its grid is no different. */
     double shaped = aim / fmax(qinet_scan_swing(scan), scan->variation / 8);
     *layout = (qinet_layout){
-        .map.interval = interval,
         .halo = qinet_grid_halo(activation, shaped),
         .bandwidth = qinet_grid_bandwidth(activation, shaped),
         .ridge = fmin(fmax(RIDGE_PER_ERROR * relative, LEAST_RIDGE), GREATEST_RIDGE)};
@@ -63,13 +61,8 @@ qinet_status qinet_layout_init(qinet_layout *layout, const qinet_source *source,
     if (!c.stretches)
         return QINET_OUT_OF_MEMORY(error);
     cut(&c, scan->pieces, 0);
-    qinet_status status = QINET_OK;
-    if (kind == QINET_GRID_GRADED)
-        status = qinet_map_follow(&layout->map, c.stretches, c.count, activation, error);
-    else
-        for (size_t i = 0; i < c.count; i++)
-            layout->map.cells =
-                fmax(layout->map.cells, (interval.upper - interval.lower) / c.stretches[i].spacing);
+    qinet_status status =
+        qinet_map_follow(&layout->map, c.stretches, c.count, kind, activation, error);
     free(c.stretches);
     return status;
 }

@@ -4,6 +4,7 @@
 #define QINET_FIT_MAP_H
 
 #include "src/fit/grid.h"
+#include <qinet/fit.h>
 
 /* The map is the broken line through (k, knots[k]), continued straight, and smoothed by a Gaussian.
  * Knots that close in geometrically on a point still close in on that very point after smoothing.
@@ -37,10 +38,11 @@ typedef struct {
 } qinet_stretch;
 
 /* Makes the map whose knots are as sparse as the stretches allow, given that the spacing can change
- * only so fast at this many digits. The stretches tile the interval in ascending order. */
+ * only so fast at this many digits, and for a uniform grid not at all. The stretches tile the
+ * interval in ascending order. */
 QINET_CHECKED qinet_status qinet_map_follow(qinet_map *map, const qinet_stretch *stretches,
-                                            size_t count, qinet_activation activation,
-                                            qinet_error *error);
+                                            size_t count, qinet_grid_kind kind,
+                                            qinet_activation activation, qinet_error *error);
 
 /* The knot that is nearest to a share of the interval's length in t. */
 size_t qinet_map_knot_at(const qinet_map *map, double share);

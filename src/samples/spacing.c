@@ -66,13 +66,8 @@ qinet_status qinet_sample_map(qinet_map *map, const qinet_sample_problem *proble
     if (!stretches)
         return QINET_OUT_OF_MEMORY(error);
     size_t count = list_stretches(stretches, problem, aim * problem->series->amplitude);
-    qinet_status status = QINET_OK;
-    if (grid == QINET_GRID_GRADED)
-        status = qinet_map_follow(map, stretches, count, problem->options->activation, error);
-    else /* an even grid must be as fine everywhere as it is anywhere */
-        for (size_t k = 0; k < count; k++)
-            map->cells = fmax(map->cells,
-                              (map->interval.upper - map->interval.lower) / stretches[k].spacing);
+    qinet_status status =
+        qinet_map_follow(map, stretches, count, grid, problem->options->activation, error);
     free(stretches);
     return status;
 }
