@@ -52,7 +52,7 @@ def loss_and_gradient(parameters: Vector) -> tuple[float, Vector]:
 
 def scipy_bfgs(width: int) -> float:
     """BFGS with exact gradients: the fastest of three runs."""
-    from scipy.optimize import minimize  # type: ignore[import-untyped]
+    from scipy.optimize import minimize
 
     parameters = np.random.default_rng(0).uniform(-1, 1, 3 * width + 1)
     parameters[2 * width :] /= np.sqrt(width)
@@ -60,9 +60,7 @@ def scipy_bfgs(width: int) -> float:
     times = []
     for _ in range(3):
         start = time.perf_counter()
-        result = minimize(
-            loss_and_gradient, parameters, jac=True, method="BFGS", options=options
-        )
+        result = minimize(loss_and_gradient, parameters, jac=True, method="BFGS", options=options)
         times.append((time.perf_counter() - start) / int(result.nit))
     return min(times)
 
