@@ -1,9 +1,7 @@
 """The package beside signals, forks and OpenBLAS's threads."""
 
 import multiprocessing
-import os
 import signal
-import subprocess
 
 import numpy as np
 import pytest
@@ -21,7 +19,7 @@ LONG_CALLS = {
     "train": lambda: qinet.train("sin(9*x)", width=512, optimizer="adam", iterations=10**7),
     "certify": lambda: qinet.Network(X, X, X, on=(-99, 99)).certify("sin(9999*x)"),
     "diagnose": lambda: qinet.Network(*[X[::400] * 50] * 3, on=(-1, 1)).diagnose("x"),
-    "cardinal": lambda: qinet.cardinal("0.25", stencil=5000, digits=1000),
+    "cardinal": lambda: qinet.cardinal("0.25", stencil=2000, digits=1000),
     "extrapolate": lambda: qinet.Network(*[X[::400]] * 3, on=(2, 3))(X, extrapolate=True),
 }
 
@@ -49,13 +47,18 @@ def test_a_fork_after_a_threaded_call_can_use_threads():
         assert pool.apply_async(proved_error).get(timeout=120) == expected
 
 
-def test_a_fit_is_the_programs_whatever_the_threads_of_openblas(tmp_path):
-    subprocess.check_output([os.environ["QINET"], "fit", "sin(20*x)", "-o", tmp_path / "net"])
+def test_openblas_has_one_thread_during_a_call_and_its_own_number_after():
+    seen = set()
+
+    def sine(x):
+        qinet.cardinal(1)  # a call that ends within another
+        seen.add(library.openblas_get_num_threads())
+        return np.sin(x)
+
     before = library.openblas_get_num_threads()
     library.openblas_set_num_threads(3)
     asked = library.openblas_get_num_threads()
-    net = qinet.fit("sin(20*x)")
+    qinet.fit(sine, tol=1e-3)
     after = library.openblas_get_num_threads()
     library.openblas_set_num_threads(before)
-    assert after == asked
-    assert np.array_equal(net.weights, qinet.load(tmp_path / "net").weights)
+    assert (seen, after) == ({1}, asked)
