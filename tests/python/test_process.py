@@ -19,7 +19,7 @@ LONG_CALLS = {
     "train": lambda: qinet.train("sin(9*x)", width=512, optimizer="adam", iterations=10**7),
     "certify": lambda: qinet.Network(X, X, X, on=(-99, 99)).certify("sin(9999*x)"),
     "diagnose": lambda: qinet.Network(*[X[::400] * 50] * 3, on=(-1, 1)).diagnose("x"),
-    "cardinal": lambda: qinet.cardinal("0.25", stencil=2000, digits=1000),
+    "cardinal": lambda: qinet.cardinal("0.25", stencil=500, digits=1000),
     "extrapolate": lambda: qinet.Network(*[X[::400]] * 3, on=(2, 3))(X, extrapolate=True),
 }
 
