@@ -15,8 +15,8 @@
 #include <qinet/construct.h>
 #include <qinet/control.h>
 #include <qinet/diagnose.h>
-#include <qinet/export.h>
 #include <qinet/evaluator.h>
+#include <qinet/export.h>
 #include <qinet/file.h>
 #include <qinet/fit.h>
 #include <qinet/fit_samples.h>
