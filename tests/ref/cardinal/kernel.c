@@ -2,6 +2,7 @@
 #include "ref/cardinal/normalizer.h"
 #include "ref/support/ball.h"
 #include "tests/support/check.h"
+#include <math.h>
 
 enum {
     PRECISION = 200
