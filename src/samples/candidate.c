@@ -186,7 +186,7 @@ static qinet_status count_held_out(tally *t, const qinet_parameters *network,
     for (size_t i = 0; i < points->count; i++)
         if (is_held_out(points, i, fold))
             qinet_weighted_add(&held, points->x[i], points->y[i], points->weights[i]);
-    qinet_dd *values = malloc(points->count * sizeof *values);
+    qinet_dd *values = malloc((held.count + 1) * sizeof *values);
     qinet_status status = values ? qinet_network_values_dd(values, network, 0, held.x, held.count,
                                                            &problem->options->control, error)
                                  : QINET_OUT_OF_MEMORY(error);

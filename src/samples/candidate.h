@@ -6,6 +6,9 @@
 #include "src/samples/segment.h"
 #include <qinet/fit.h>
 
+/* An error within this factor of the noise is put down to it. */
+#define QINET_NOISE_MARGIN 2
+
 /* What all candidates share. Values are in the units of the series. */
 typedef struct {
     const qinet_series *series;

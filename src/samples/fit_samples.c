@@ -19,8 +19,6 @@ static const double LONGEST = 1e303;
 static const double SAFETY = 0.7;
 /* What a segment's polynomial may leave: this share of the tolerance, or about the rounding. */
 static const double NEGLIGIBLE_SHARE = 0.03, ROUNDING_MARGIN = 1.25;
-/* A held-out error within this factor of the noise is put down to it. */
-static const double NOISE_MARGIN = 2;
 
 const char *qinet_samples_stop_name(qinet_samples_stop stop) {
     static const char *const names[] = {"tolerance", "noise", "width", "data", "budget"};
@@ -86,14 +84,14 @@ static void conclude(qinet_samples_report *r, const qinet_candidate *best, bool 
     r->noise = scalbn(problem->partition->noise, exponent);
     /* Noise cannot be predicted: what the survey took for it was detail too fine for polynomials.
      */
-    if (r->noise > NOISE_MARGIN * r->estimated_rms)
+    if (r->noise > QINET_NOISE_MARGIN * r->estimated_rms)
         r->noise = 0;
     r->grid = best->grid;
     /* Two samples give no estimate, so their residuals answer for a tolerance that was given. */
     if ((qinet_has_tolerance(problem->options) ? fmax(r->estimated_error, r->residual_max)
                                                : r->estimated_error) <= r->tolerance)
         r->stop = QINET_SAMPLES_TOLERANCE;
-    else if (fmax(r->estimated_rms, r->residual_rms) <= NOISE_MARGIN * r->noise)
+    else if (fmax(r->estimated_rms, r->residual_rms) <= QINET_NOISE_MARGIN * r->noise)
         r->stop = QINET_SAMPLES_NOISE;
     else if (best->width == problem->max_width)
         r->stop = QINET_SAMPLES_WIDTH;

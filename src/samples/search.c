@@ -2,6 +2,7 @@
  * grid. It starts from what the partition shows of the detail and of the noise. */
 #include "src/samples/candidate.h"
 
+#include "src/fit/scan.h"
 #include <float.h>
 #include <math.h>
 
@@ -10,8 +11,9 @@ enum {
     MAX_CANDIDATES = 60
 };
 
-/* A network twice as wide must be 2% more accurate. */
-static const double WIDTH_PRICE = 0.03;
+/* A network twice as wide must be 2% more accurate; or 7% on condensed points, of which so few are
+ * held out that it may seem to be by chance. */
+static const double WIDTH_PRICE = 0.03, CONDENSED_WIDTH_PRICE = 0.1;
 /* Of two networks that are about as accurate, the one with smaller weights is the better. */
 static const double WEIGHT_PRICE = 0.01;
 /* The rounding of a forward pass, eps * weight_norm: the multiple of a tolerance that it may reach,
@@ -38,11 +40,16 @@ static bool meets_tolerance(const qinet_candidate *candidate, const qinet_sample
            DBL_EPSILON * candidate->weight_norm <= FORWARD_SLACK * problem->tolerance;
 }
 
+static bool is_condensed(const qinet_sample_problem *problem) {
+    return problem->points.count < problem->series->count;
+}
+
 static double cost(const qinet_candidate *c, const qinet_sample_problem *problem) {
     /* The fitted points count too, since a narrow feature may have no point held out. */
     double error =
         fmax(c->held_out_rms, c->fitted_rms) + FORWARD_SHARE * DBL_EPSILON * c->weight_norm;
-    double cost = log(error + DBL_MIN) + WIDTH_PRICE * log((double)c->width) +
+    double width_price = is_condensed(problem) ? CONDENSED_WIDTH_PRICE : WIDTH_PRICE;
+    double cost = log(error + DBL_MIN) + width_price * log((double)c->width) +
                   WEIGHT_PRICE * log1p(c->weight_norm / problem->series->amplitude);
     cost += SWING_PRICE * pow(fmax(c->overshoot / problem->series->amplitude - FREE_SWING, 0), 2);
     if (problem->partition->noise == 0)
@@ -109,15 +116,24 @@ static qinet_status walk(bool *moved, search *s, double cells, double level, int
     return QINET_OK;
 }
 
+/* Whether the best fit is as close to many averaged samples as their noise allows. The residuals
+ * are then the estimate, and near neighbours of the fit differ from it only by chance. */
+static bool is_lost_in_noise(const qinet_candidate *best, const qinet_sample_problem *problem) {
+    double noise = problem->partition->noise;
+    return is_condensed(problem) && noise > problem->tolerance &&
+           best->held_out_rms <= QINET_NOISE_MARGIN * noise &&
+           !qinet_has_tolerance(problem->options);
+}
+
 static qinet_status descend(search *s, int stride, qinet_error *error) {
-    while (stride < STRIDES) {
+    while (stride < STRIDES - is_lost_in_noise(&s->best, s->problem)) {
         double cells = pow(CELLS_STRIDE, ldexp(1, -stride)),
                level = pow(LEVEL_STRIDE, ldexp(1, -stride));
         int patience = stride == 0;
         bool moved = false;
         bool met = meets_tolerance(&s->best, s->problem);
         /* More cells are the likelier step for a fit that is still above the noise. */
-        bool up = !met && s->best.fitted_rms > 2 * s->problem->partition->noise;
+        bool up = !met && s->best.fitted_rms > QINET_NOISE_MARGIN * s->problem->partition->noise;
         QINET_TRY(walk(&moved, s, up ? cells : 1 / cells, 1, patience, error));
         if (!moved && !met)
             QINET_TRY(walk(&moved, s, up ? 1 / cells : cells, 1, patience, error));
@@ -195,5 +211,7 @@ qinet_status qinet_candidate_search(qinet_candidate *best, bool *cut_short,
             *cut_short = problem->work > s.work_limit;
         }
     }
-    return problem->work < WORK_BUDGET / 2 ? confirm(best, problem, most_cells, error) : QINET_OK;
+    if (problem->work >= WORK_BUDGET / 2 || is_lost_in_noise(best, problem))
+        return QINET_OK;
+    return confirm(best, problem, most_cells, error);
 }
