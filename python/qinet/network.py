@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from ctypes import byref, c_int, pointer
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Union, overload
@@ -16,7 +17,7 @@ from ._call import Handle, call, name_of, parse_name, running, text, whole
 from ._library import library
 from ._table import Table
 from ._targets import Array, Ends, Function
-from .errors import ArgumentError
+from .errors import ArgumentError, UndecidedError
 from .results import Certificate, Report, certificate_from, copied, report_from
 
 if TYPE_CHECKING:
@@ -200,6 +201,11 @@ class Network:
                 options.samples = _targets.samples(target, job)
             elif target is not None:
                 options.target = _targets.target(target, job)
+            if isinstance(target, str):
+                # The points would miss a pole; what is only too wild to prove can still be sampled.
+                function, on = _targets.parse(target), c.Interval(*self.interval)
+                with suppress(UndecidedError):
+                    call(library.qinet_function_check, function, on, byref(options.control))
             call(library.qinet_diagnose, byref(handle), self._handle, byref(options))
         raw = c.Diagnosis.from_address(handle.value)
         arrays = {name: copied(getattr(raw, name), raw.points) for name in ("x", "y", "residuals")}

@@ -102,6 +102,8 @@ def test_diagnosis_takes_each_kind_of_target(net):
         assert diagnosis.relative_l2 < 2e-15
         assert diagnosis.residuals.shape == (diagnosis.points,)
         assert len(diagnosis.hessian) == 3 * diagnosis.active + 1
+    with pytest.raises(qinet.DomainError, match="pole"):
+        net.diagnose("tan(4*x)")
 
 
 def test_threads_share_the_library():
