@@ -41,6 +41,9 @@ on 32-bit x86 add -msse2 -mfpmath=sse])
     [AC_MSG_ERROR([OpenMP is missing: use GCC, or install Clang's runtime (libomp-dev)])])
 
   WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes -Wformat=2"
+  dnl GCC takes a FLINT number for its own first member, and warns of overflows that cannot be.
+  QINET_IF_FLAGS([-Wstringop-overflow -Wstringop-overread],
+    [WARNING_CFLAGS="$WARNING_CFLAGS -Wno-stringop-overflow -Wno-stringop-overread"], [])
   AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
   AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
   AC_SUBST([QINET_CFLAGS])

@@ -6,12 +6,6 @@
 #include <qinet/function.h>
 #include <stdbool.h>
 
-/* GCC 12 takes a FLINT number for its own first member, and warns of overflows that cannot be. */
-#if __GNUC__ >= 11 && !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wstringop-overflow"
-#pragma GCC diagnostic ignored "-Wstringop-overread"
-#endif
-
 typedef enum {
     QINET_NODE_NUMBER, /* an exact rational; arithmetic on numbers is done while parsing */
     QINET_NODE_PI,     /* e is exp(1) */

@@ -1,6 +1,6 @@
 #include "src/data/rows.h"
 
-#include "src/data/text.h"
+#include "src/file/system_error.h"
 #include <csv.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +9,7 @@
 #define DOS_END '\x1a'
 
 struct qinet_rows {
-    qinet_text text;
+    FILE *stream;
     size_t skip;
     char separator;
     bool preview, drained;
@@ -26,13 +26,18 @@ struct qinet_rows {
 
 static qinet_status refill(qinet_rows *rows, qinet_error *error) {
     size_t kept = rows->size - rows->next, room = QINET_BLOCK_BYTES - kept;
-    if (room < QINET_LONGEST_CHARACTER)
+    if (room == 0)
         return QINET_FAIL(error, QINET_ERROR_LIMIT, "row %zu is longer than the limit of %d bytes",
                           rows->lines + 1, QINET_BLOCK_BYTES);
     memmove(rows->block, rows->block + rows->next, kept);
-    size_t added;
-    QINET_TRY(qinet_text_read(&added, rows->block + kept, room, &rows->text, error));
-    rows->drained = rows->text.ended;
+    size_t added = fread(rows->block + kept, 1, room, rows->stream);
+    if (ferror(rows->stream))
+        return qinet_system_error(error, "read", "the table");
+    if (memchr(rows->block + kept, '\0', added))
+        return QINET_FAIL(error, QINET_ERROR_FORMAT,
+                          "the table is not UTF-8 or ASCII text: save a workbook, an archive or "
+                          "UTF-16 text as CSV in UTF-8");
+    rows->drained = added < room;
     rows->next = 0;
     rows->size = kept + added;
     rows->block[rows->size] = '\0';
@@ -213,7 +218,7 @@ qinet_status qinet_rows_open(qinet_rows **rows, FILE *stream, size_t skip, qinet
     if (!made)
         return QINET_OUT_OF_MEMORY(error);
     csv_init(&made->parser, 0);
-    qinet_text_open(&made->text, stream);
+    made->stream = stream;
     made->skip = skip;
     qinet_status status = read_top(made, error);
     if (status == QINET_OK)

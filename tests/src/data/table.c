@@ -130,7 +130,7 @@ Test(data_table, what_is_no_table) {
     qinet_table *table;
     refuses("", DEFAULTS, "no rows of data");
     refuses("x,y\n", DEFAULTS, "no rows of data");
-    ASSERT_FAILS(read_bytes(&table, "x\0,\0y\0", 6, DEFAULTS, &error), QINET_ERROR_FORMAT,
+    ASSERT_FAILS(read_bytes(&table, "\xff\xfex\0,\0y\0", 8, DEFAULTS, &error), QINET_ERROR_FORMAT,
                  "UTF-16");
     ASSERT_FAILS(qinet_table_load(&table, "no/such.csv", NULL, &error), QINET_ERROR_IO, "such.csv");
     ASSERT_FAILS(qinet_table_load(&table, ".", NULL, &error), QINET_ERROR_IO, "cannot read");
@@ -140,33 +140,6 @@ Test(data_table, what_is_no_table) {
     memset(text, '1', size);
     ASSERT_FAILS(read_bytes(&table, text, size, DEFAULTS, &error), QINET_ERROR_LIMIT, "row 1");
     free(text);
-}
-
-Test(data_table, utf16_of_either_order_over_many_blocks) {
-    static const uint16_t header[] = {0xfeff, 0xb5, 0x20ac, '\t', 0xd835, 0xdf0b, '\r', '\n'};
-    static const char row[] = "0,5\t-2\r\n";
-    const size_t rows = 200000, start = sizeof header / sizeof *header,
-                 units = start + rows * strlen(row);
-    char *bytes = malloc(2 * units);
-    cr_assert_not_null(bytes);
-    for (size_t big_endian = 0; big_endian < 2; big_endian++) {
-        for (size_t i = 0; i < units; i++) {
-            int unit = i < start ? header[i] : row[(i - start) % strlen(row)];
-            bytes[2 * i + big_endian] = (char)(unit & 0xff);
-            bytes[2 * i + !big_endian] = (char)(unit >> 8);
-        }
-        qinet_table *table;
-        ASSERT_OK(read_bytes(&table, bytes, 2 * units, DEFAULTS, &error));
-        qinet_samples samples = qinet_table_samples(table);
-        cr_assert_eq(samples.count, rows);
-        cr_expect(samples.x[rows - 1] == 0.5 && samples.y[rows - 1] == -2);
-        cr_expect_str_eq(qinet_table_locate(table).x_name, "\xc2\xb5\xe2\x82\xac");
-        cr_expect_str_eq(qinet_table_locate(table).y_name, "\xf0\x9d\x9c\x8b");
-        qinet_table_free(table);
-        ASSERT_FAILS(read_bytes(&table, bytes, 31, DEFAULTS, &error), QINET_ERROR_FORMAT,
-                     "not text");
-    }
-    free(bytes);
 }
 
 static bool cancel(const qinet_progress *progress, void *context) {
