@@ -13,8 +13,7 @@ enum {
     FAR_FROM_ZERO = 100 /* in lengths of an axis */
 };
 
-static const char style[] = "set encoding utf8\n"
-                            "set border 3 linecolor rgb '#666666'\n"
+static const char style[] = "set border 3 linecolor rgb '#666666'\n"
                             "set tics nomirror out\n"
                             "set grid linecolor rgb '#dddddd' dashtype solid\n"
                             "set key above right horizontal samplen 2\n"
