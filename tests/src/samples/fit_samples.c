@@ -178,8 +178,8 @@ Test(samples, gaps_and_margins_stay_tame) {
 }
 
 Test(samples, sharp_and_unevenly_sampled_curves_get_graded_grids) {
-    outcome o = RUN(.f = log, .count = 200, .spacing = GEOMETRIC, .range = {1e-3, 1e3});
-    cr_expect(o.report.grid == QINET_GRID_GRADED && o.max_error < 1e-9, "%g", o.max_error);
+    outcome o = RUN(.f = log, .count = 300, .spacing = GEOMETRIC, .range = {1e-3, 1e3});
+    cr_expect(o.report.grid == QINET_GRID_GRADED && o.max_error < 1e-10, "%g", o.max_error);
     o = RUN(.f = spike, .count = 20000, .noise = 1e-3);
     cr_expect(o.report.grid == QINET_GRID_GRADED && o.max_error < 3e-3, "%g", o.max_error);
     cr_expect_lt(RUN(.f = fabs, .count = 301).max_error, 5e-3);
