@@ -42,7 +42,8 @@ QINET_API void qinet_certify_defaults(qinet_certify_options *options);
 
 /* Returns QINET_OK with any verdict; QINET_ERROR_DOMAIN, with the place, if the function has a
  * pole or a jump on the network's interval, or is undefined there; QINET_ERROR_UNDECIDED if it
- * varies too quickly even to be proved continuous. */
+ * varies too quickly even to be proved continuous, or if the bounds on the error contradict each
+ * other, as a wrong series callback can make them do. */
 QINET_API QINET_CHECKED qinet_status qinet_certify(qinet_certificate *certificate,
                                                    const qinet_network *network,
                                                    const qinet_function *function,

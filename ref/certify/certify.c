@@ -136,6 +136,13 @@ static qinet_status enclose_error(qinet_certificate *certificate, proof *p, qine
         certificate->lower = p->distance.worst.distance;
         certificate->at = p->distance.worst.at;
         certificate->upper = fmin(certificate->upper, p->distance.upper);
+        /* Both are proved, and `reached` is at least `lower`: neither can be trusted if they cross.
+         */
+        if (p->distance.reached > certificate->upper)
+            return QINET_FAIL(error, QINET_ERROR_UNDECIDED,
+                              "the bounds on the error contradict each other (at least %.17g, at "
+                              "most %.17g): a series callback is wrong, or else qinet has a bug",
+                              p->distance.reached, certificate->upper);
         certificate->verdict = judge(p, certificate);
         if (p->pass.table)
             p->table_distance = p->distance.table;

@@ -5,6 +5,7 @@
 #include "tests/support/networks.h"
 #include <float.h>
 #include <math.h>
+#include <qinet/series.h>
 
 #define NETWORK(activation, lower, upper, constant, w, b, v)                                       \
     network_make((qinet_parameters){                                                               \
@@ -272,5 +273,26 @@ Test(certify_error, refusals) {
                  "interrupted");
     qinet_function_free(pole);
     qinet_function_free(line);
+    qinet_network_free(network);
+}
+
+/* Claims to be 1 on every ball, but 5 at the point 1 itself. */
+static void two_faced(arb_poly_t y, const arb_poly_t x, slong length, slong precision,
+                      void *context) {
+    (void)length, (void)precision, (void)context;
+    arb_poly_set_si(y, x->length > 0 && arb_is_one(x->coeffs) ? 5 : 1);
+}
+
+Test(certify_error, bounds_that_cross_give_no_verdict) {
+    qinet_network *network = NETWORK(QINET_TANH, -1, 1, 0, LIST(1), LIST(0), LIST(0));
+    qinet_function *function;
+    ASSERT_OK(qinet_function_from_series(&function, two_faced, NULL, &error));
+    for (double *bound = LIST(INFINITY, 2, 0.5, 0); *bound > 0; bound++) {
+        qinet_certify_options options = {.bound = *bound};
+        qinet_certificate c;
+        ASSERT_FAILS(qinet_certify(&c, network, function, &options, &error), QINET_ERROR_UNDECIDED,
+                     "contradict");
+    }
+    qinet_function_free(function);
     qinet_network_free(network);
 }
