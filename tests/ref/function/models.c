@@ -90,6 +90,7 @@ Test(function_models, a_fault_leaves_no_model_however_small_it_is) {
                                          "sqrt((x-0.3)^2-1e-200)",
                                          "0*log(x-0.3)",
                                          "1/(1/(x-x))",
+                                         "abs(x-0.3)^3.1415926535/abs(x-0.3)^pi",
                                          "(x-0.3)*gamma(x-0.3-1e-99)"};
     qinet_cell cell;
     qinet_model model;
@@ -140,6 +141,33 @@ Test(function_models, a_singular_cell_holds_the_values_near_its_point) {
         }
         qinet_function_free(function);
     }
+    qinet_cell_clear(&cell);
+    qinet_model_clear(&model);
+    mag_clear(accuracy);
+    arb_clear(value);
+    arb_clear(range);
+}
+
+/* The rational that stands for pi is so close that only a vast cell shows what it leaves over. */
+Test(function_models, an_irrational_power_is_enclosed_at_the_far_end) {
+    qinet_function *function = parsed("x^pi/x");
+    qinet_cell cell;
+    qinet_model model;
+    mag_t accuracy;
+    arb_t value, range;
+    qinet_cell_init(&cell);
+    qinet_model_init(&model);
+    mag_init(accuracy);
+    arb_init(value);
+    arb_init(range);
+    qinet_cell_set_interval(&cell, 0, 0x1p1000);
+    qinet_function_model(&model, function, 0, &cell, 0, accuracy, PRECISION);
+    arb_poly_get_coeff_arb(range, model.polynomial, 0);
+    arb_add_error_mag(range, model.remainder);
+    arb_set_d(value, 0x1p1000);
+    qinet_function_value(value, function, 0, value, PRECISION);
+    cr_assert(arb_is_finite(range) && arb_contains(range, value));
+    qinet_function_free(function);
     qinet_cell_clear(&cell);
     qinet_model_clear(&model);
     mag_clear(accuracy);
