@@ -202,14 +202,22 @@ static void unbounded_rule(qinet_germ *u, qinet_stretch *stretch, const qinet_no
     }
 }
 
+/* A power of a germ whose U is 0. Any positive power keeps 0, although it is not analytic there. */
+static void constant_power_rule(qinet_germ *u, qinet_anchor *anchor, const qinet_node *outer) {
+    const qinet_jet *exponent = qinet_jets_get(&anchor->jets, outer->right);
+    if (qinet_node_equals(u->constant, 0) &&
+        arb_is_positive(qinet_coefficient(exponent->series, 0)))
+        return;
+    u->constant = qinet_anchor_value(anchor, qinet_pool_reapply(&anchor->pool, outer, u->constant));
+}
+
 static void apply(qinet_germ *u, qinet_stretch *stretch, const qinet_node *outer) {
     bool unbounded = fmpq_sgn(u->power) < 0;
     bool extreme = unbounded || qinet_node_equals(u->constant, 0);
     if (!outer)
         u->constant = NULL;
-    else if (arb_is_zero(u->factor) && outer->kind == QINET_NODE_POWER) /* even a root of 0 */
-        u->constant = qinet_anchor_value(
-            stretch->anchor, qinet_pool_reapply(&stretch->anchor->pool, outer, u->constant));
+    else if (arb_is_zero(u->factor) && outer->kind == QINET_NODE_POWER)
+        constant_power_rule(u, stretch->anchor, outer);
     else if (extreme && (outer->kind != QINET_NODE_CALL || outer->builtin->root))
         homogeneous_rule(u, stretch, outer);
     else if (extreme && qinet_node_calls(outer, "log"))

@@ -64,7 +64,8 @@ Test(function_models, few_cells_reach_22_digits) {
                  {"x^1.8", 0, 1, 1, 200},
                  {"exp(-1/(1-x^2))", -1, 1, 0, 80},
                  {"abs(x-0.3)^3", -1, 1, 2, 100},
-                 {"(x+abs(x))^1.5", -1, 1, 0, 200}};
+                 {"(x+abs(x))^1.5", -1, 1, 0, 200},
+                 {"(abs(x)-x)^pi", -1, 1, 1, 200}};
     qinet_cell cell;
     mag_t accuracy;
     qinet_cell_init(&cell);
@@ -90,6 +91,7 @@ Test(function_models, a_fault_leaves_no_model_however_small_it_is) {
                                          "sqrt((x-0.3)^2-1e-200)",
                                          "0*log(x-0.3)",
                                          "1/(1/(x-x))",
+                                         "(x-0.3+abs(x-0.3))^-pi*(x-0.3)^4",
                                          "abs(x-0.3)^3.1415926535/abs(x-0.3)^pi",
                                          "(x-0.3)*gamma(x-0.3-1e-99)"};
     qinet_cell cell;
