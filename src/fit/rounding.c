@@ -13,12 +13,11 @@
 #define PEAK 4.5
 /* Up to this |z|, a ramp may be computed from 1 + erf, and then errs in proportion to z. */
 #define RAMP_BEND 8.0
-/* Beside the largest weight, those that are summed first. */
-#define SMALL_WEIGHT 0x1p-9
 
 enum {
     PLACES = 256,
-    MOST_LANES = 32
+    MOST_LANES = 32,
+    OCTAVES = 9 /* weights further below the largest are too small for their order to matter */
 };
 
 static double square(double x) {
@@ -107,6 +106,10 @@ static qinet_status replace(qinet_network **network, double *numbers, double con
     return status;
 }
 
+static int octaves_below(double weight, double largest) {
+    return weight == 0 ? OCTAVES : (int)fmin(logb(largest / fabs(weight)), OCTAVES);
+}
+
 qinet_status qinet_put_small_weights_first(qinet_network **network, qinet_error *error) {
     const qinet_parameters *p = qinet_network_parameters(*network);
     double *w = calloc(p->width, 3 * sizeof *w), *b = w + p->width, *v = b + p->width;
@@ -114,9 +117,9 @@ qinet_status qinet_put_small_weights_first(qinet_network **network, qinet_error 
         return QINET_OUT_OF_MEMORY(error);
     double largest = largest_weight(p);
     size_t count = 0;
-    for (int large = 0; large < 2; large++)
+    for (int octave = OCTAVES; octave >= 0; octave--)
         for (size_t j = 0; j < p->width; j++)
-            if ((fabs(p->weights[j]) > SMALL_WEIGHT * largest) == large) {
+            if (octaves_below(p->weights[j], largest) == octave) {
                 w[count] = p->slopes[j];
                 b[count] = p->biases[j];
                 v[count++] = p->weights[j];

@@ -10,8 +10,9 @@
 QINET_CHECKED qinet_status qinet_forward_noise(double *largest, const qinet_network *network,
                                                const double *x, size_t count, qinet_error *error);
 
-/* Replaces *network by one with the same neurons in another order. Each addition rounds at the size
- * of the sum so far, so the hundreds of tiny weights of a graded grid lose nothing if they lead. */
+/* Replaces *network by one with the same neurons in the order of their weights' octaves. Each
+ * addition rounds at the size of the sum so far, so the hundreds of tiny weights of a graded grid
+ * should lead, and the few large ones of the halo should come last. */
 QINET_CHECKED qinet_status qinet_put_small_weights_first(qinet_network **network,
                                                          qinet_error *error);
 
