@@ -11,6 +11,24 @@
 /* The factor by which a search for the narrowest network is asked to beat the best error. */
 #define TIGHTENING 3.0
 
+/* A few neurons that are spread over a whole map leave none for its feature. A negative halo draws
+ * them to the middle of the map, which is where the knots crowd. */
+static qinet_status huddle(qinet_search *search, qinet_layout *layout, size_t width,
+                           qinet_error *error) {
+    static const double bare_cells_per_neuron[] = {0, 0.15, 0.3, 0.6, 1.2, 2.4, 5};
+    double halo = layout->halo, bandwidth = layout->bandwidth;
+    for (size_t i = 0; i < sizeof bare_cells_per_neuron / sizeof *bare_cells_per_neuron; i++)
+        for (int softness = 1; softness <= 2; softness++) {
+            qinet_trial outcome;
+            layout->halo = -bare_cells_per_neuron[i] * (double)width;
+            layout->bandwidth = bandwidth / softness;
+            QINET_TRY(qinet_search_try(&outcome, search, layout, width, QINET_KEEP_KNOTS, error));
+        }
+    layout->halo = halo;
+    layout->bandwidth = bandwidth;
+    return QINET_OK;
+}
+
 /* Tries the layout for an error of `aim`, unless it is expected to need more than `most_expected`.
  */
 static qinet_status try_aim(qinet_search *search, qinet_grid_kind kind, double aim, size_t width,
@@ -22,6 +40,9 @@ static qinet_status try_aim(qinet_search *search, qinet_grid_kind kind, double a
     /* Spare neurons gain nothing on what the scan did not resolve. */
     if (search->scan->exhausted)
         width = (size_t)fmin((double)width, OPTIMISM * expected);
+    if (status == QINET_OK && expected <= most_expected && kind == QINET_GRID_GRADED &&
+        width <= QINET_FEW_NEURONS)
+        status = huddle(search, &layout, width, error);
     for (size_t round = 0; status == QINET_OK && expected <= most_expected; round++) {
         qinet_trial outcome;
         status = qinet_search_try(&outcome, search, &layout, width, QINET_BALANCE_AT_LEVEL, error);
@@ -36,16 +57,30 @@ static qinet_status try_aim(qinet_search *search, qinet_grid_kind kind, double a
 static qinet_status sweep_aims(qinet_search *search, qinet_grid_kind kind, size_t width,
                                qinet_error *error) {
     double swing = qinet_scan_swing(search->scan), aim = fmin(qinet_search_aim(search), swing);
+    bool only_uniform = !qinet_search_allows(search, QINET_GRID_GRADED);
     for (;;) {
         bool last = aim > swing / AIM_STEP;
-        double most_expected =
-            last && width <= QINET_CHEAP_WIDTH ? INFINITY : OPTIMISM * (double)width;
+        bool last_resort = last && (width <= QINET_CHEAP_WIDTH || only_uniform);
+        double most_expected = last_resort ? INFINITY : OPTIMISM * (double)width;
         QINET_TRY(try_aim(search, kind, aim, width, most_expected, error));
         double reached = search->best.network ? search->best.error : 0;
         if (last || (search->best.network && (aim > reached || qinet_search_is_spent(search))))
             return QINET_OK;
         aim = fmin(fmax(AIM_STEP * aim, reached / AIM_RANGE), swing);
     }
+}
+
+qinet_status qinet_search_shrink(qinet_search *search, qinet_error *error) {
+    for (size_t failed = 0; qinet_search_succeeded(search) && failed + 1 < search->best.width;) {
+        size_t width = (failed + search->best.width) / 2;
+        qinet_search own = qinet_search_afresh(search);
+        qinet_status status = sweep_aims(&own, search->best.kind, width, error);
+        if (!qinet_search_succeeded(&own))
+            failed = width;
+        qinet_search_offer(search, own.best);
+        QINET_TRY(status);
+    }
+    return QINET_OK;
 }
 
 /* The search for the narrowest network is more thorough, and is worth its cost at a small width. */

@@ -151,6 +151,8 @@ static qinet_status find_network(double *tolerance, qinet_search *search, qinet_
                                        error));
     else if (by_default)
         QINET_TRY(relax(tolerance, search, error));
+    if (search->cramped && !options->width)
+        QINET_TRY(qinet_search_shrink(search, error));
     return offer_constant(search, error);
 }
 

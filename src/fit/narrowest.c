@@ -16,8 +16,13 @@
 #define GRADED_OPTIMISM 2.5
 /* The function is evenly sharp if grading is expected to save less than this factor. */
 #define EVEN_RATIO 1.2
+/* A width of so many times what was expected shows that the scan misjudged the function, as it does
+ * a polynomial that its pieces hold exactly. */
+#define SURPRISING_WIDTH 4.0
 /* Balancing ends once it changes the width by less than this share. */
 #define SETTLED 0.02
+/* An error of this share of the swing, or more, leaves only a few digits. */
+#define FEW_DIGITS 1e-7
 
 enum {
     PATIENCE = 2, /* steps in a row that gain little, after which a layout is given up */
@@ -145,7 +150,11 @@ static qinet_status search_layout(qinet_search *search, qinet_layout *layout, qi
         if (variants[i].rescues || qinet_search_succeeded(search))
             QINET_TRY(narrow_down(search, layout, expected, variants[i].leap, error));
     }
-    return QINET_OK;
+    /* A plain callback may be costly, and has no proof to catch what sparse samples miss. */
+    bool rough = layout->map.knots && search->best.width <= QINET_FEW_NEURONS &&
+                 search->limits.error >= FEW_DIGITS * qinet_scan_swing(search->scan);
+    return rough && qinet_source_is_exact(search->source) ? qinet_search_shrink(search, error)
+                                                          : QINET_OK;
 }
 
 static bool is_promising(const qinet_search *search, const qinet_layout *layout) {
@@ -183,7 +192,8 @@ static qinet_status compete_both(qinet_search *search, qinet_layout *uniform, qi
         qinet_layout_init(graded, search->source, search->scan, QINET_GRID_GRADED, aim, error));
     bool even = qinet_layout_width(uniform) < EVEN_RATIO * qinet_layout_width(graded);
     QINET_TRY(compete(search, even ? uniform : graded, error));
-    if (even && search->best.width >= WIDE)
+    bool foreseen = (double)search->best.width < SURPRISING_WIDTH * qinet_layout_width(uniform);
+    if (even && foreseen && search->best.width >= WIDE)
         return QINET_OK;
     return compete(search, even ? graded : uniform, error);
 }

@@ -19,6 +19,8 @@ typedef struct {
 
 /* Up to this width, trials are cheap whatever the grid. */
 #define QINET_CHEAP_WIDTH 400
+/* Up to this width, it may pay to leave the ends of a graded map bare. */
+#define QINET_FEW_NEURONS 64
 
 /* The greatest width to allow a search for a network of at most `width`: it starts wider than it
  * ends. */
@@ -74,5 +76,9 @@ QINET_CHECKED qinet_status qinet_search_narrowest(qinet_search *search, qinet_er
 /* Looks for the least error at a width that is too narrow for the limits. It too may find none. */
 QINET_CHECKED qinet_status qinet_search_closest(qinet_search *search, size_t width,
                                                 qinet_error *error);
+
+/* Narrows a network that is within the limits by bisection, with the layouts of
+ * qinet_search_closest. They do better than those of the narrowest search at a few digits. */
+QINET_CHECKED qinet_status qinet_search_shrink(qinet_search *search, qinet_error *error);
 
 #endif

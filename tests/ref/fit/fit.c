@@ -123,6 +123,14 @@ Test(fit_function, proves_removable_singularities_and_awkward_ends) {
     cr_assert_leq(by_default("sin(x)", (qinet_interval){1e8, 1e8 + 1}).width, 24);
 }
 
+/* Their halo has large weights, which must not burden every addition of a forward pass. */
+Test(fit_function, stays_narrow_for_functions_that_steepen_at_the_ends) {
+    cr_assert_leq(by_default("x^3-x", unit).width, 64);
+    cr_assert_leq(by_default("8*x^4-8*x^2+1", unit).width, 110);
+    cr_assert_leq(by_default("32*x^6-48*x^4+18*x^2-1", unit).width, 160);
+    cr_assert_leq(by_default("cos(15*acos(0.999*x))", unit).width, 500);
+}
+
 Test(fit_function, fits_constants_with_one_neuron) {
     const char *const exact[] = {"0", "3"};
     for (size_t i = 0; i < 2; i++) {
@@ -194,6 +202,21 @@ Test(fit_function, improves_with_the_width_that_it_is_given) {
     cr_assert_lt(previous, 2e-16);
     cr_assert_leq(proved("1/(1+25*x^2)", unit, (qinet_fit_options){.width = QINET_MAX_WIDTH}).width,
                   100);
+}
+
+Test(fit_function, gives_a_few_neurons_to_the_sharp_feature) {
+    const char *front = "atan(300*(x-0.2))", *spike = "exp(-1e4*(x-0.7)^2)";
+    cr_assert_lt(proved(front, unit, (qinet_fit_options){.width = 8}).certificate.upper, 0.1);
+    cr_assert_lt(proved(spike, unit, (qinet_fit_options){.width = 8}).certificate.upper, 0.01);
+    cr_assert_leq(proved(front, unit, (qinet_fit_options){.tolerance = 0.1}).width, 10);
+    cr_assert_leq(proved(spike, unit, (qinet_fit_options){.tolerance = 0.01}).width, 14);
+}
+
+Test(fit_function, tries_a_uniform_grid_on_request_even_at_a_singular_point) {
+    qinet_fit_options loose = {.grid = QINET_GRID_UNIFORM, .tolerance = 0.01};
+    qinet_fit_options wide = {.grid = QINET_GRID_UNIFORM, .width = 500};
+    cr_assert_leq(proved("sqrt(1+x)", unit, loose).width, 250);
+    cr_assert_lt(proved("sqrt(1+x)", unit, wide).certificate.upper, 0.01);
 }
 
 static void assert_missed(const char *expression, qinet_fit_options options, const char *words,
