@@ -2,11 +2,6 @@
 
 #include <qinet/construct_function.h>
 
-/* A proof takes some twenty times as long as the construction. */
-enum {
-    MAX_CELLS_PROVED_UNASKED = 1 << 17
-};
-
 static qinet_status read_options(qinet_construct_options *options, const cli_run *run,
                                  qinet_error *error) {
     qinet_construct_defaults(options);
@@ -42,8 +37,7 @@ static qinet_status construct(cli_run *run, qinet_error *error) {
     QINET_TRY(cli_interval(&interval, run, error));
     QINET_TRY(cli_parse(run, run->operands[0], error));
 
-    bool too_wide = options.cells > MAX_CELLS_PROVED_UNASKED && options.tolerance == 0;
-    bool certified = !too_wide && !cli_given(run, "--no-certify");
+    bool certified = !cli_given(run, "--no-certify");
     qinet_certificate certificate = {.verdict = QINET_UNCERTIFIED};
     qinet_construction construction;
     qinet_status status =
@@ -58,8 +52,6 @@ static qinet_status construct(cli_run *run, qinet_error *error) {
         cli_line(run, "estimate", "%.3g at sample points; not a bound", construction.estimate);
         cli_json(run, "estimated_error", cli_number(construction.estimate, QINET_ROUND_NEAREST));
     }
-    if (too_wide)
-        cli_line(run, "note", "so wide a network is proved only with --tol, or by qinet certify");
     return status == QINET_OK ? cli_save(run, run->network, error) : status;
 }
 
@@ -75,8 +67,7 @@ const cli_command cli_construct_command = {
         "finds narrower networks.\n"
         "\n"
         "Parameters that are left out are chosen from the tolerance. If any is given and\n"
-        "--tol is not, the command succeeds with whatever error it proves. With more than\n"
-        "131072 cells and no --tol, the error is only estimated.",
+        "--tol is not, the command succeeds with whatever error it proves.",
     .examples = "qinet construct 'sin(2*pi*x)' -o sin.safetensors\n"
                 "qinet construct 'exp(x)' --on 0,3 --tol 1e-10 --activation gelu\n"
                 "qinet construct 'sin(2*pi*x)' --cells 64 --lambda 0.25 --halo 70 --stencil 220",

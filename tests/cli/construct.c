@@ -29,10 +29,11 @@ Test(construct_cli, the_proof_can_be_skipped) {
     cr_expect_lt(program_number(made, "estimated_error"), 1e-15);
 }
 
-Test(construct_cli, a_very_wide_network_is_not_proved_unasked) {
-    const program_result *made = PROGRAM_EXITS(0, "qinet construct x --cells 140000 --lambda 1");
-    cr_expect_not_null(strstr(made->out, "uncertified"));
-    cr_expect_not_null(strstr(made->out, "--tol"));
+Test(construct_cli, a_very_wide_network_is_proved_like_any_other) {
+    const program_result *made =
+        PROGRAM_EXITS(0, "qinet construct x --cells 140000 --lambda 1 --json");
+    cr_expect_str_eq(program_string(made, "verdict"), "proved");
+    cr_expect_leq(program_number(made, "error.upper"), 1.01 * program_number(made, "error.lower"));
 }
 
 Test(construct_cli, bad_input_is_named) {
