@@ -21,7 +21,8 @@ check_PROGRAMS =
 EXTRA_PROGRAMS =
 TESTS =
 CLEANFILES = $(EXTRA_PROGRAMS)
-EXTRA_DIST = bootstrap docs proofs README.md
+# Patterns, because a folder named here would bring its twin in the build tree along.
+EXTRA_DIST = bootstrap README.md docs $(srcdir)/proofs/*.md $(srcdir)/proofs/*.g proofs/check-gappa
 
 # FLINT is named again because an archive does not hand on its run path.
 BOTH_ARCHIVES = ref/libcore.la src/libcore.la $(FLINT_LIBS)
