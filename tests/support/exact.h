@@ -44,21 +44,37 @@ static inline void exact_activation_value(mpfr_t y, qinet_activation activation,
         mpfr_mul(y, y, z, MPFR_RNDN);
 }
 
+typedef void exact_function(mpfr_t y, const void *context, const mpfr_t x);
+
+/* The central difference of f at x with a step of 2^-step_bits, from values of this precision. */
+static inline void exact_difference(mpfr_t y, exact_function *f, const void *context, long order,
+                                    const mpfr_t x, long step_bits, mpfr_prec_t precision) {
+    mpfr_t point, value;
+    mpfr_init2(point, precision + mpfr_get_prec(x));
+    mpfr_init2(value, precision);
+    mpfr_set_zero(y, 1);
+    for (long i = 0, binomial = 1; i <= order; i++) {
+        mpfr_set_si_2exp(point, order - 2 * i, -step_bits - 1, MPFR_RNDN);
+        mpfr_add(point, point, x, MPFR_RNDN);
+        f(value, context, point);
+        mpfr_mul_si(value, value, binomial, MPFR_RNDN);
+        mpfr_add(y, y, value, MPFR_RNDN);
+        binomial = -binomial * (order - i) / (i + 1);
+    }
+    mpfr_mul_2si(y, y, order * step_bits, MPFR_RNDN);
+    mpfr_clear(point);
+    mpfr_clear(value);
+}
+
+static inline void exact_activation_at(mpfr_t y, const void *activation, const mpfr_t z) {
+    exact_activation_value(y, *(const qinet_activation *)activation, z);
+}
+
 /* y is not z. */
 static inline void exact_activation(mpfr_t y, qinet_activation activation, unsigned derivative,
                                     const mpfr_t z) {
-    MPFR_DECL_INIT(point, EXACT_BITS);
-    MPFR_DECL_INIT(value, EXACT_BITS);
-    mpfr_set_zero(y, 1);
-    for (long i = 0, k = derivative, binomial = 1; i <= k; i++) {
-        mpfr_set_si_2exp(point, k - 2 * i, -EXACT_STEP_BITS - 1, MPFR_RNDN);
-        mpfr_add(point, point, z, MPFR_RNDN);
-        exact_activation_value(value, activation, point);
-        mpfr_mul_si(value, value, binomial, MPFR_RNDN);
-        mpfr_add(y, y, value, MPFR_RNDN);
-        binomial = -binomial * (k - i) / (i + 1);
-    }
-    mpfr_mul_2ui(y, y, derivative * EXACT_STEP_BITS, MPFR_RNDN);
+    exact_difference(y, exact_activation_at, &activation, derivative, z, EXACT_STEP_BITS,
+                     EXACT_BITS);
 }
 
 /* high + low minus the network's derivative at x. */

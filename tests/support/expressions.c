@@ -1,5 +1,6 @@
 #include "tests/support/expressions.h"
 
+#include "tests/support/exact.h"
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
@@ -190,20 +191,10 @@ void expression_evaluate(mpfr_t y, const expression *drawn, const mpfr_t x) {
     evaluate(y, drawn, 0, x);
 }
 
+static void expression_at(mpfr_t y, const void *drawn, const mpfr_t x) {
+    expression_evaluate(y, drawn, x);
+}
+
 void expression_differentiate(mpfr_t y, const expression *drawn, unsigned order, const mpfr_t x) {
-    long bits = mpfr_get_prec(y) / 8, weight = 1;
-    mpfr_t point, value;
-    mpfr_inits2(mpfr_get_prec(y) + mpfr_get_prec(x), point, NULL);
-    mpfr_init2(value, mpfr_get_prec(y));
-    mpfr_set_zero(y, 1);
-    for (long j = 0; j <= order; j++) {
-        mpfr_set_si_2exp(point, order - 2 * j, -bits - 1, NEAR);
-        mpfr_add(point, point, x, NEAR);
-        expression_evaluate(value, drawn, point);
-        mpfr_mul_si(value, value, weight, NEAR);
-        mpfr_add(y, y, value, NEAR);
-        weight = -weight * (order - j) / (j + 1);
-    }
-    mpfr_mul_2si(y, y, bits * order, NEAR);
-    mpfr_clears(point, value, NULL);
+    exact_difference(y, expression_at, drawn, order, x, mpfr_get_prec(y) / 8, mpfr_get_prec(y));
 }
